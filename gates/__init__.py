@@ -1,0 +1,1 @@
+"""All judgement, as pure functions of stored evidence."""

@@ -1,0 +1,1 @@
+"""Whether a skill does the job that a step asks for."""

@@ -1,0 +1,1 @@
+"""The seven hard gates, one a file."""

@@ -1,0 +1,1 @@
+"""Which terms cover a skill, and what they allow."""

@@ -1,0 +1,1 @@
+"""The types that evidence and verdicts are made of."""

@@ -1,0 +1,1 @@
+"""From a skill's bytes to evidence."""

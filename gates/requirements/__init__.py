@@ -1,0 +1,1 @@
+"""What a skill needs in order to run."""

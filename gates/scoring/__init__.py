@@ -1,0 +1,1 @@
+"""The rubric and the choice of a stack."""

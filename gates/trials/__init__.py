@@ -1,0 +1,1 @@
+"""Planning a safe trial, and judging what it showed."""

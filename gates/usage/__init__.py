@@ -1,0 +1,1 @@
+"""The formulas of use-time ranking."""

@@ -1,0 +1,1 @@
+"""Looking up who uses a skill, and where it came from."""

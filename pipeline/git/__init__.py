@@ -1,0 +1,1 @@
+"""Git, read by object from bare, blobless caches."""

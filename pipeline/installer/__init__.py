@@ -1,0 +1,1 @@
+"""Installing, verifying and auditing vetted bytes."""

@@ -1,0 +1,1 @@
+"""Places that hold skills (folders, repositories, archives), read alike."""

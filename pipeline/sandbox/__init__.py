@@ -1,0 +1,1 @@
+"""Safe trials, confined and watched."""

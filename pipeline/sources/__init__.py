@@ -1,0 +1,1 @@
+"""Where to look for skills: this machine, registries, GitHub and the web."""

@@ -1,0 +1,1 @@
+"""The stages of a run, from a need or a target to a stored result."""

@@ -1,0 +1,1 @@
+"""Choosing among installed skills at the moment of use."""

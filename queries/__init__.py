@@ -1,0 +1,1 @@
+"""Needs, steps and the queries built from them, in English and Chinese."""

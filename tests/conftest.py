@@ -1,0 +1,37 @@
+"""Every test gets a home of its own, so that none reads or changes the real one."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("quick")
+
+_OUTSIDE_SETTINGS = (
+    "SKILLSIFT_",
+    "SKILLS_",
+    "GH_",
+    "GITHUB_",
+    "XDG_",
+    "CLAUDE_",
+    "CODEX_",
+    "OPENC",
+    "HERMES_",
+)
+
+
+@pytest.fixture(autouse=True)
+def home(request, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    if request.node.get_closest_marker("live"):
+        monkeypatch.setenv("SKILLSIFT_HOME", str(folder / "state"))
+        return folder
+    for name in [name for name in os.environ if name.startswith(_OUTSIDE_SETTINGS)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("SKILLSIFT_HOME", str(folder / "state"))
+    monkeypatch.setenv("HF_HOME", str(folder / "models"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    return folder
