@@ -1,1 +1,1 @@
-"""The only layer that touches the world. The public API is skillsift.pipeline.api."""
+"""The only layer that touches the world. The public API is `skillsift.pipeline.api`."""

@@ -1,0 +1,29 @@
+"""All that was observed in one skill's bytes. It depends on those bytes alone, so it is cached by content."""
+
+from skillsift.gates.model.behaviour import Behaviour
+from skillsift.gates.model.document import Header
+from skillsift.gates.model.files import FileAccount, Reference
+from skillsift.gates.model.fit import Capability
+from skillsift.gates.model.licence import Licence
+from skillsift.gates.model.requirements import Requirement
+from skillsift.gates.model.substance import Substance
+from skillsift.queries.language import Value
+
+
+class Evidence(Value):
+    fingerprint: str
+    entry: str
+    header: Header
+    files: tuple[FileAccount, ...]
+    unlisted: bool
+    references: tuple[Reference, ...]
+    """Only those that point at nothing among `files`."""
+    capability: Capability
+    behaviour: Behaviour
+    requirements: tuple[Requirement, ...]
+    licences: tuple[Licence, ...]
+    substance: Substance
+
+    @property
+    def instructions_only(self) -> bool:
+        return not any(file.kind in ("code", "binary", "archive", "unread") for file in self.files)

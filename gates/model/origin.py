@@ -1,0 +1,33 @@
+"""Where a skill comes from."""
+
+from typing import Literal
+
+from skillsift.queries.language import Phrase, Value
+
+
+class Origin(Value):
+    kind: Literal["git", "local", "registry"]
+    key: str
+    """`owner/repo:path`, `local:PATH` or `registry:owner/slug`."""
+    revision: str | None
+    """A commit, a fingerprint or a version; None when it could not be established."""
+    path: str = "."
+    """The skill's folder within its repository, or within the place that was named."""
+    folder: str = ""
+    """The name of that folder, which hosts fall back on when the frontmatter gives none."""
+    repository: str | None = None
+    """`owner/repo`, with the host in front when it is not GitHub."""
+    location: str | None = None
+    """The clone URL, folder or download address that the bytes came from, with no credentials."""
+    url: str | None = None
+    """A page where a person can see the skill."""
+    upstream: str | None = None
+    """For a local skill: the repository or registry that it is known to come from."""
+    status: Literal["verified", "missing", "unknown"] = "verified"
+    """`missing`: it is listed, but not in its repository. `unknown`: we could not tell."""
+    detail: Phrase | None = None
+    """Why it is missing or unknown, with any successor."""
+
+    @property
+    def identity(self) -> str:
+        return f"{self.key}@{self.revision}" if self.revision else self.key

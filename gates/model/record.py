@@ -1,0 +1,71 @@
+"""The trust record: one skill's verdict, and all that it rests on."""
+
+from datetime import date
+from typing import Literal
+
+from skillsift.gates.model.behaviour import Finding, Power
+from skillsift.gates.model.document import Note
+from skillsift.gates.model.files import FileAccount, Quote
+from skillsift.gates.model.fit import Capability
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.requirements import Dependency
+from skillsift.gates.model.standing import Community, Copy
+from skillsift.gates.model.trial import Trial
+from skillsift.gates.model.verdict import GateName, GateResult, Label, Waiver
+from skillsift.queries.language import Phrase, Value
+
+LocalStatus = Literal["absent", "installed", "duplicate", "conflict"]
+
+
+class Sibling(Value):
+    """Another skill that is vetted, pinned and installed with this one."""
+
+    identity: str
+    name: str
+    file_fingerprint: str
+
+
+class TrustRecord(Value):
+    identity: str
+    key: str
+    name: str
+    description: str
+    label: Label
+    waivers: tuple[Waiver, ...] = ()
+    gates: dict[GateName, GateResult]
+    evidence: tuple[Quote, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    source_url: str | None = None
+    license: str | None = None
+    capability: Capability = Capability()
+    covered_steps: tuple[int, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
+    permissions: tuple[Power, ...] = ()
+    external_actions: tuple[Power, ...] = ()
+    """The powers that send the user's files away or change an outside system."""
+    community: Community = Community()
+    last_confirmed_working: date | None = None
+    installation_safety_check: Literal["pass", "fail", "incomplete"] = "incomplete"
+    safe_trial: Literal["pass", "fail", "not-run"] = "not-run"
+    local_status: LocalStatus = "absent"
+    file_fingerprint: str | None = None
+    uncertainties: tuple[Phrase, ...] = ()
+    origin: Origin
+    trial: Trial | None = None
+    instructions_only: bool = False
+    notes: tuple[Note, ...] = ()
+    files: tuple[FileAccount, ...] = ()
+    siblings: tuple[Sibling, ...] = ()
+    copies: tuple[Copy, ...] = ()
+    context_tokens: int | None = None
+    """Roughly what its name and description add to every conversation, once installed."""
+
+    @property
+    def installable(self) -> bool:
+        return self.label in ("Confirmed", "Promising")
+
+    @property
+    def objections(self) -> list[tuple[GateName, GateResult]]:
+        """The gates that did not pass, failures first."""
+        stopped = [(name, gate) for name, gate in self.gates.items() if gate.result != "pass"]
+        return sorted(stopped, key=lambda item: item[1].result != "fail")

@@ -1,0 +1,110 @@
+"""The result of one command, as stored and as reported."""
+
+from datetime import datetime
+from typing import Literal
+
+from skillsift.gates.model.files import Quote
+from skillsift.gates.model.licence import IntendedUse
+from skillsift.gates.model.record import TrustRecord
+from skillsift.gates.model.score import Score
+from skillsift.queries.cards import Query, StepCard
+from skillsift.queries.language import Language, Phrase, Value
+
+
+class SourceReport(Value):
+    name: str
+    status: Literal["ok", "partial", "failed", "skipped"]
+    reason: Phrase | None = None
+    hits: int = 0
+
+
+class TrackRecord(Value):
+    """The outcomes that the user recorded for a skill."""
+
+    runs: int
+    successes: int
+
+
+class Match(Value):
+    identity: str
+    name: str
+    description: str
+    fit: float
+    verified: bool
+    """False for `search`, which applies no gate."""
+    score: Score | None = None
+    reason: Phrase
+    evidence: tuple[Quote, ...] = ()
+    lost_because: Phrase | None = None
+    """For a rival of the step's primary."""
+    track_record: TrackRecord | None = None
+
+
+class SetAside(Value):
+    identity: str
+    name: str
+    reason: Phrase
+
+
+class StepResult(Value):
+    need: str
+    card: StepCard
+    queries: tuple[Query, ...] = ()
+    matches: tuple[Match, ...] = ()
+    set_aside: tuple[SetAside, ...] = ()
+
+
+class Chosen(Value):
+    identity: str
+    role: Literal["required", "helpful", "alternative"]
+    steps: tuple[int, ...]
+    installed: bool = False
+
+
+class Held(Value):
+    step: int
+    identity: str
+    reason: Phrase
+    remedy: Phrase
+    evidence: tuple[Quote, ...] = ()
+
+
+class Gap(Value):
+    step: int
+    nearest: str | None
+    """An identity among the step's `set_aside`."""
+    reason: Phrase
+
+
+class Stack(Value):
+    skills: tuple[Chosen, ...] = ()
+    held: tuple[Held, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    exact: bool = True
+    """False when there were too many steps to prove that no smaller stack exists."""
+    clashes: tuple[Phrase, ...] = ()
+    context_tokens: int = 0
+
+
+class Run(Value):
+    id: int | None = None
+    """None for a run that is not stored."""
+    command: Literal["vet", "search", "queries", "check", "audit"]
+    started: datetime
+    language: Language
+    use: IntendedUse = "internal"
+    goal: str | None = None
+    sources: tuple[SourceReport, ...] = ()
+    degraded: tuple[Phrase, ...] = ()
+    """Why the search saw less than it should have. With any, a gap is no proof that nothing exists."""
+    steps: tuple[StepResult, ...] = ()
+    records: tuple[TrustRecord, ...] = ()
+    stack: Stack | None = None
+
+
+class RunSummary(Value):
+    id: int
+    command: str
+    started: datetime
+    about: str
+    records: int

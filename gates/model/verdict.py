@@ -1,0 +1,71 @@
+"""What a gate is given, and what it answers."""
+
+from datetime import date
+from typing import Literal
+
+from skillsift.gates.model.evidence import Evidence
+from skillsift.gates.model.files import Quote, Reference
+from skillsift.gates.model.licence import IntendedUse, Licence
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.requirements import Environment
+from skillsift.gates.model.trial import Trial
+from skillsift.queries.language import Phrase, Value
+
+GateName = Literal["source", "structure", "capability", "compatibility", "security", "testability", "license"]
+Outcome = Literal["pass", "fail", "unresolved"]
+Label = Literal["Confirmed", "Promising", "Unconfirmed", "Blocked"]
+LABELS: tuple[Label, ...] = ("Confirmed", "Promising", "Unconfirmed", "Blocked")
+"""Best first."""
+
+
+class Subject(Value):
+    """A skill in its place."""
+
+    origin: Origin
+    evidence: Evidence
+    inherited: tuple[Licence, ...] = ()
+    """Terms from the folders above, nearest first. Their files are named from the skill: `../../LICENSE`."""
+    siblings: tuple["Subject", ...] = ()
+    """Every other skill that it requires, directly or not. Their own `siblings` are empty."""
+    absent: tuple[Reference, ...] = ()
+    """References to files that are nowhere in its place."""
+
+    @property
+    def name(self) -> str:
+        return self.evidence.header.name or self.origin.folder
+
+
+class Waiver(Value):
+    """A person's decision to accept one objection to one skill."""
+
+    key: str
+    fingerprint: str
+    gate: GateName
+    rule: str | None = None
+    """One security rule; None waives the gate."""
+    basis: str
+    """A digest of the evidence that was waived. The waiver lapses when that changes."""
+    reason: str
+    by: str
+    granted: date
+    expires: date
+
+
+class Policy(Value):
+    """Everything besides the evidence that a verdict depends on."""
+
+    today: date
+    use: IntendedUse = "internal"
+    environment: Environment = Environment()
+    waivers: tuple[Waiver, ...] = ()
+    trials: tuple[Trial, ...] = ()
+
+
+class GateResult(Value):
+    result: Outcome
+    code: str
+    """A stable, hyphenated name for the reason."""
+    reason: Phrase
+    remedy: Phrase | None = None
+    """What would clear it. Every result but a pass has one."""
+    evidence: tuple[Quote, ...] = ()

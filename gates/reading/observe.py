@@ -1,0 +1,30 @@
+"""From a skill's bytes to its evidence."""
+
+from skillsift.gates.behaviour.observe import observe_behaviour
+from skillsift.gates.fit.capability import capability_of
+from skillsift.gates.licences.observe import observe_licences
+from skillsift.gates.model.evidence import Evidence
+from skillsift.gates.model.files import Bundle
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.reading.inventory import fingerprint
+from skillsift.gates.reading.references import outward_references
+from skillsift.gates.reading.substance import observe_substance
+from skillsift.gates.requirements.observe import observe_requirements
+
+
+def observe(bundle: Bundle) -> Evidence:
+    contents = Contents(bundle)
+    behaviour = observe_behaviour(contents)
+    return Evidence(
+        fingerprint=fingerprint(bundle.files),
+        entry=bundle.entry,
+        header=contents.document.header,
+        files=tuple(contents.accounts.values()),
+        unlisted=bundle.unlisted,
+        references=outward_references(contents),
+        capability=capability_of(contents.document),
+        behaviour=behaviour,
+        requirements=observe_requirements(contents, behaviour),
+        licences=observe_licences(contents),
+        substance=observe_substance(contents, behaviour),
+    )

@@ -1,0 +1,46 @@
+"""Opening the SQLite file, and bringing its schema up to date."""
+
+import sqlite3
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillsift.pipeline.errors import SkillsiftError
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+"""Numbered SQL files. One that has been released is never edited: add the next number."""
+
+
+def connect(path: Path) -> "Database":
+    from sqlite_utils import Database
+
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    db = Database(sqlite3.connect(path, timeout=60, check_same_thread=False), execute_plugins=False)
+    db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA synchronous = NORMAL")
+    _migrate(db, path)
+    return db
+
+
+def _migrate(db: "Database", path: Path) -> None:
+    from sqlite_utils import Migrations
+
+    migrations = Migrations("skillsift")
+    files = sorted(MIGRATIONS.glob("*.sql"))
+    for file in files:
+        migrations(name=file.stem)(partial(_run_script, file))
+    if {applied.name for applied in migrations.applied(db)} - {file.stem for file in files}:
+        raise SkillsiftError(f"{path} was written by a newer skillsift. Upgrade, or set SKILLSIFT_HOME.")
+    if migrations.pending(db):
+        from filelock import FileLock
+
+        with FileLock(path.with_suffix(".lock")):
+            db.enable_wal()
+            migrations.apply(db)
+
+
+def _run_script(file: Path, db: "Database") -> None:
+    db.executescript(file.read_text(encoding="utf-8"))

@@ -1,0 +1,41 @@
+"""Parsed SKILL.md files, by git blob id."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from skillsift.gates.model.document import Header, SkillDocument
+from skillsift.pipeline.versions import parser_version
+
+if TYPE_CHECKING:
+    from skillsift.pipeline.store.store import Store
+
+
+class Documents:
+    def __init__(self, store: "Store") -> None:
+        self._store = store
+
+    def lacking(self, digests: Iterable[str]) -> set[str]:
+        wanted = set(digests)
+        return wanted - {digest for (digest,) in self._select("digest", wanted)}
+
+    def headers(self, digests: Iterable[str]) -> dict[str, Header]:
+        rows = self._select("digest, header", digests)
+        return {digest: Header.model_validate_json(header) for digest, header in rows}
+
+    def load(self, digests: Iterable[str]) -> dict[str, SkillDocument]:
+        return {
+            digest: SkillDocument(header=Header.model_validate_json(header), text=text)
+            for digest, header, text in self._select("digest, header, text", digests)
+        }
+
+    def save(self, documents: Mapping[str, SkillDocument]) -> None:
+        rows = [
+            (digest, parser_version(), document.header.model_dump_json(), document.text)
+            for digest, document in documents.items()
+        ]
+        with self._store.transaction() as db:
+            db.conn.executemany("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", rows)
+
+    def _select(self, columns: str, digests: Iterable[str]) -> Iterable[tuple[str, ...]]:
+        sql = f"SELECT {columns} FROM documents WHERE version = ? AND digest IN"
+        return self._store.select_among(sql, digests, parser_version())

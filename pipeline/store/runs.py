@@ -1,0 +1,78 @@
+"""Finished runs, and the trust records in them."""
+
+from typing import TYPE_CHECKING
+
+from skillsift.gates.model.record import TrustRecord
+from skillsift.gates.model.run import Run, RunSummary
+from skillsift.pipeline.errors import InputError
+
+if TYPE_CHECKING:
+    from skillsift.pipeline.store.store import Store
+
+
+class Runs:
+    def __init__(self, store: "Store") -> None:
+        self._store = store
+
+    def save(self, run: Run, about: str) -> Run:
+        """Store the run whole or not at all, and return it with its id."""
+        result = run.model_dump_json(exclude={"id", "records"})
+        records = [
+            (
+                position,
+                each.key,
+                each.identity,
+                each.name,
+                each.file_fingerprint,
+                each.label,
+                each.model_dump_json(),
+            )
+            for position, each in enumerate(run.records)
+        ]
+        with self._store.transaction() as db:
+            row = {
+                "command": run.command,
+                "started": run.started.isoformat(),
+                "about": about,
+                "result": result,
+            }
+            number = db.table("runs").insert(row).last_pk
+            db.conn.executemany(
+                "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [(number, *r) for r in records]
+            )
+        return run.model_copy(update={"id": number})
+
+    def load(self, name: str) -> Run:
+        """`name` is a run's number, or `latest`."""
+        db = self._store.db
+        row = db.execute(
+            "SELECT id, result FROM runs WHERE CAST(id AS TEXT) = ?1 OR ?1 = 'latest' ORDER BY id DESC LIMIT 1",
+            [name.strip().lower()],
+        ).fetchone()
+        if row is None:
+            raise InputError(f"There is no run {name!r}. `skillsift runs` lists the stored ones.")
+        rows = db.execute("SELECT record FROM records WHERE run = ? ORDER BY position", [row[0]])
+        records = tuple(TrustRecord.model_validate_json(record) for (record,) in rows)
+        return Run.model_validate_json(row[1]).model_copy(update={"id": row[0], "records": records})
+
+    def recent(self, limit: int) -> list[RunSummary]:
+        rows = self._store.db.query(
+            "SELECT id, command, started, about, (SELECT count(*) FROM records WHERE run = runs.id) AS records"
+            " FROM runs ORDER BY id DESC LIMIT ?",
+            [limit],
+        )
+        return [RunSummary.model_validate(row) for row in rows]
+
+    def latest_record(self, skill: str) -> tuple[int, TrustRecord]:
+        """The newest record of the one skill with this identity, key or name, and its run's number."""
+        rows = self._store.db.execute(
+            "SELECT max(run), key, record FROM records"
+            " WHERE identity = ?1 OR key = ?1 OR name = ?1 COLLATE NOCASE GROUP BY key ORDER BY key",
+            [skill],
+        ).fetchall()
+        if not rows:
+            raise InputError(f"No stored run has a skill {skill!r}. Run `skillsift check` on it first.")
+        if len(rows) > 1:
+            keys = ", ".join(key for _, key, _ in rows[:10])
+            raise InputError(f"Several skills are named {skill!r}. Give one of these keys: {keys}")
+        return rows[0][0], TrustRecord.model_validate_json(rows[0][2])
