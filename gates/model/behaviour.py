@@ -40,6 +40,8 @@ class Blindspot(Value):
     reachable: bool
     """It is, or may hold, code that the skill can run."""
     reason: Phrase
+    named_at: Quote | None = None
+    """A line of the skill that names the file."""
 
 
 class Use(Value):

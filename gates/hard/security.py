@@ -1,0 +1,85 @@
+"""The security gate: nothing critical is done, and all the code that can run was read."""
+
+from collections.abc import Sequence
+from posixpath import dirname
+
+from skillsift.gates.model.behaviour import Blindspot, Finding
+from skillsift.gates.model.files import Quote, Reference
+from skillsift.gates.model.verdict import GateResult, Policy, Subject
+from skillsift.queries.language import Phrase
+
+MAX_SHOWN = 5
+
+_FINDING = Phrase(en="{reason} ({rule}, {file}:{line})", zh="{reason}（{rule}，{file}:{line}）")
+_MORE = Phrase(en="{first} There are {count} more like it.", zh="{first}另有 {count} 处。")
+_UNREAD = Phrase(en="Code that it can run was not read: {files}.", zh="它能运行的部分代码未能读取：{files}。")
+_READ_IT = Phrase(
+    en="Ask the author to ship readable source, or inspect the files yourself and waive this gate.",
+    zh="请作者提供可读的源码，或自行检查这些文件后豁免此项。",
+)
+_MISSING = Phrase(
+    en="It runs code that is not there to be read: {files}.", zh="它要运行的代码并不存在，无从检查：{files}。"
+)
+_SUPPLY_IT = Phrase(
+    en="Check it from a place that holds those files, or ask the author to include them.",
+    zh="请从包含这些文件的位置重新检查，或请作者补上它们。",
+)
+_CLEAR = Phrase(
+    en="Nothing critical was found in the instructions or the code that it can run.",
+    zh="在它的指令和能运行的代码中没有发现严重问题。",
+)
+
+
+def judge(subject: Subject, policy: Policy) -> GateResult:
+    behaviour = subject.evidence.behaviour
+    if critical := [finding for finding in behaviour.findings if finding.severity == "critical"]:
+        return _failed(critical)
+    if unread := [spot for spot in behaviour.blindspots if spot.reachable]:
+        return _unread(unread)
+    if missing := [reference for reference in subject.absent if _is_own_code(reference, subject)]:
+        shown = missing[:MAX_SHOWN]
+        return GateResult(
+            result="unresolved",
+            code="code-missing",
+            reason=_MISSING.format(files=", ".join(reference.path for reference in shown)),
+            remedy=_SUPPLY_IT,
+            evidence=tuple(reference.quote for reference in shown),
+        )
+    return GateResult(result="pass", code="nothing-critical", reason=_CLEAR)
+
+
+def _failed(critical: Sequence[Finding]) -> GateResult:
+    first = critical[0]
+    reason = _FINDING.format(reason=first.reason, rule=first.rule, file=first.file, line=first.line)
+    if len(critical) > 1:
+        reason = _MORE.format(first=reason, count=len(critical) - 1)
+    quotes = (Quote(file=found.file, line=found.line, quote=found.quote) for found in critical[:MAX_SHOWN])
+    return GateResult(
+        result="fail", code="critical-finding", reason=reason, remedy=first.remedy, evidence=tuple(quotes)
+    )
+
+
+def _unread(spots: Sequence[Blindspot]) -> GateResult:
+    shown = spots[:MAX_SHOWN]
+    each = Phrase(en="{file} ({why})", zh="{file}（{why}）")
+    files = Phrase.join(each.format(file=spot.file, why=spot.reason) for spot in shown)
+    return GateResult(
+        result="unresolved",
+        code="code-unread",
+        reason=_UNREAD.format(files=files),
+        remedy=_READ_IT,
+        evidence=tuple(spot.named_at for spot in shown if spot.named_at),
+    )
+
+
+def _is_own_code(reference: Reference, subject: Subject) -> bool:
+    """A bare `scripts/deploy.sh` in the prose of a skill with no such folder is the user's own script."""
+    if not reference.runs:
+        return False
+    folders = {dirname(file.path) for file in subject.evidence.files}
+    return (
+        reference.path.startswith("../")
+        or reference.quote.file != subject.evidence.entry
+        or dirname(reference.path) in folders
+        or f"}}/{reference.path}" in reference.quote.quote
+    )
