@@ -1,0 +1,96 @@
+"""Running git so that no prompt, hook, filter or odd transport ever runs."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillsift.pipeline.errors import UnreachableError
+
+if TYPE_CHECKING:
+    from git import Git
+
+_ENVIRONMENT = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_DEFAULT_REF_FORMAT": "files",
+    "GIT_DEFAULT_HASH": "sha1",
+}
+_CONFIG = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "log.showSignature=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+)
+_CREDENTIALS = re.compile(r"(?<=://)[^/@\s]+@")
+
+
+class GitError(UnreachableError):
+    """Git refused, or took too long."""
+
+
+class Output(NamedTuple):
+    data: bytes
+    messages: str
+
+
+def without_credentials(text: str) -> str:
+    return _CREDENTIALS.sub(lambda match: match[0] if match[0] == "git@" else "", text)
+
+
+def git_for(git_dir: Path | None, *, network: bool = False, config: Sequence[str] = ()) -> "Git":
+    try:
+        from git import Git
+    except ImportError as error:
+        raise GitError("git is not installed, or not on PATH. Install git and run again") from error
+    git = Git()
+    git.update_environment(**_ENVIRONMENT, GIT_ALLOW_PROTOCOL="https:http:ssh:file" if network else "none")
+    git.set_persistent_git_options(c=[*_CONFIG, *config], git_dir=str(git_dir or os.devnull))
+    return git
+
+
+def run(
+    git: "Git",
+    *arguments: str,
+    stdin: bytes = b"",
+    timeout: float = 120,
+    too_large: Callable[[], bool] = lambda: False,
+) -> Output:
+    command, *rest = arguments
+    # A session of its own leaves ssh no terminal to prompt on, and lets one signal stop git's children too.
+    handle = getattr(git, command)(*rest, as_process=True, istream=subprocess.PIPE, start_new_session=True)
+    process: subprocess.Popen[bytes] = handle.proc
+    deadline = time.monotonic() + timeout
+    pending: bytes | None = stdin
+    try:
+        while True:
+            try:
+                data, errors = process.communicate(pending, timeout=min(1, timeout))
+                break
+            except subprocess.TimeoutExpired:
+                pending = None
+            if time.monotonic() > deadline:
+                raise GitError(f"git gave no answer within {timeout:g} s (setting git.timeout_seconds)")
+            if too_large():
+                raise GitError("the download passed the size limit (setting git.max_megabytes)")
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+            process.wait()
+    messages = without_credentials(errors.decode(errors="replace"))
+    if process.returncode:
+        lines = [line for line in messages.splitlines() if line.startswith(("fatal:", "error:", "ssh:"))]
+        raise GitError(" ".join(lines[:2] or messages.split())[:400].replace("fatal: ", "").rstrip("."))
+    return Output(data, messages)

@@ -1,0 +1,39 @@
+"""Reading trees and history from a git directory, whether our cache or the user's checkout."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from skillsift.pipeline.git.command import git_for, run
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+    """The git object id, which files on disk are given too."""
+
+
+class GitDirectory:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def output(self, *arguments: str, stdin: bytes = b"") -> str:
+        """Run a git command that needs no network, or raise GitError."""
+        return os.fsdecode(run(git_for(self.path), *arguments, stdin=stdin).data)
+
+    def tree(self, commit: str) -> dict[str, Entry]:
+        """Every file at the commit. No sizes: asking for them would need each blob."""
+        entries = {}
+        for row in self.output("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1]:
+            details, _, path = row.partition("\t")
+            mode, _, blob = details.split()
+            entries[path] = Entry(mode, blob)
+        return entries
+
+    def last_changed(self, commit: str, folder: str) -> datetime | None:
+        """When the folder last changed, by its authors' word; None if the history is cut short."""
+        if (self.path / "shallow").exists():
+            return None
+        stamp = self.output("rev-list", "-1", "--timestamp", commit, "--", folder).partition(" ")[0]
+        return datetime.fromtimestamp(min(int(stamp), 2**33), UTC) if stamp else None

@@ -1,0 +1,95 @@
+"""A skill that has been located, though only its SKILL.md has been read."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from posixpath import basename, relpath
+
+from skillsift.gates.model.files import Bundle, SkillFile
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.standing import Sighting
+from skillsift.gates.reading.inventory import fingerprint
+from skillsift.pipeline.git.objects import Entry
+from skillsift.pipeline.places.boundary import own_paths
+from skillsift.pipeline.places.snapshot import Snapshot, parent, printable
+from skillsift.pipeline.places.storage import MAX_FILE_BYTES, Reader, read_files
+from skillsift.queries.text import decode
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """A skill's files by id: all that a worker needs, besides the storage, to read it."""
+
+    folder: str
+    entry_file: str
+    files: dict[str, Entry]
+    unlisted: bool
+
+    def relative(self, path: str) -> str:
+        inside = path.removeprefix(f"{self.folder}/")
+        return printable(
+            inside if inside != path or self.folder == "." else relpath(f"/{path}", f"/{self.folder}")
+        )
+
+    def read(self, read: Reader) -> Bundle:
+        # SKILL.md goes first, so that no other file can use up the skill's byte budget before it.
+        files = read_files(read, {self.entry_file: self.files[self.entry_file]} | self.files)
+        renamed = (
+            SkillFile(self.relative(path), file.mode, file.digest, file.size, file.data, file.unread)
+            for path, file in files.items()
+        )
+        return Bundle(
+            basename(self.entry_file), tuple(sorted(renamed, key=lambda file: file.path)), self.unlisted
+        )
+
+
+@dataclass(eq=False)
+class Candidate:
+    snapshot: Snapshot
+    entry_file: str
+    entry: Entry
+    sightings: list[Sighting] = field(default_factory=list)
+    installed: bool = False
+    """An agent on this machine loads this very folder."""
+    upstream: str | None = None
+    """For a local skill: where its installer says that it came from."""
+
+    @property
+    def folder(self) -> str:
+        return parent(self.entry_file)
+
+    @property
+    def digest(self) -> str:
+        """Names its SKILL.md among the store's documents."""
+        return self.entry.blob
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        paths, unlisted = own_paths(self.snapshot, self.folder, self._instructions)
+        files = self.snapshot.entries(paths) | {self.entry_file: self.entry}
+        return Manifest(self.folder, self.entry_file, files, unlisted)
+
+    @cached_property
+    def origin(self) -> Origin:
+        """For a local skill this reads every file, to take the fingerprint."""
+        origin = self.snapshot.origin(self.folder, self.manifest.files)
+        if origin.kind != "local":
+            return origin
+        with self.snapshot.storage.reader() as read:
+            return self.origin_of(self.manifest, fingerprint(self.manifest.read(read).files))
+
+    def origin_of(self, manifest: Manifest, local_revision: str | None) -> Origin:
+        origin = self.snapshot.origin(self.folder, manifest.files)
+        if origin.kind != "local":
+            return origin
+        return origin.model_copy(
+            update={"revision": local_revision, "upstream": self.upstream or origin.upstream}
+        )
+
+    def _instructions(self) -> str:
+        self.snapshot.storage.prefetch([self.entry])
+        with self.snapshot.storage.reader() as read:
+            return decode(read(self.entry_file, self.entry, MAX_FILE_BYTES).data or b"") or ""
+
+
+def candidates_in(snapshot: Snapshot, entry_files: list[str]) -> list[Candidate]:
+    return [Candidate(snapshot, path, entry) for path, entry in snapshot.entries(entry_files).items()]

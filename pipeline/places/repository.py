@@ -1,0 +1,69 @@
+"""A remote repository at one commit, read by object with no checkout."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from posixpath import basename
+
+from skillsift.gates.model.files import LINK
+from skillsift.gates.model.origin import Origin
+from skillsift.pipeline.git.objects import Entry
+from skillsift.pipeline.git.remote import Head, Remote, UnknownRevisionError
+from skillsift.pipeline.places.snapshot import NEVER_SEARCHED, Commit, Snapshot, git_origin, is_within, parent
+from skillsift.pipeline.places.storage import GitStorage
+from skillsift.pipeline.places.targets import GitTarget
+
+
+class RepositorySnapshot(Snapshot):
+    is_repository = True
+
+    def __init__(self, remote: Remote, head: Head) -> None:
+        remote.fetch_history(head.commit)
+        self.remote = remote
+        self.head = head
+        self.storage = GitStorage(remote)
+        self._tree = remote.directory.tree(head.commit)
+        self._paths = sorted(self._tree)
+        self._names: dict[str, list[str]] = defaultdict(list)
+        for path in self._paths:
+            self._names[parent(path)].append(basename(path))
+
+    @property
+    def commit(self) -> Commit:
+        return Commit(self.remote.directory, self.head.commit, self.head.url)
+
+    def entry_files(self, within: str = ".") -> list[str]:
+        """Every skill's SKILL.md at or below the folder."""
+        folders = (folder for folder in self._names if is_within(folder, within))
+        found = (
+            self.entry_file(folder) for folder in folders if NEVER_SEARCHED.isdisjoint(folder.split("/"))
+        )
+        return [path for path in found if path and self._tree[path].mode != LINK]
+
+    def paths_under(self, folder: str) -> list[str]:
+        if folder == ".":
+            return self._paths
+        # "0" is the character after "/".
+        return self._paths[bisect_left(self._paths, f"{folder}/") : bisect_left(self._paths, f"{folder}0")]
+
+    def names_in(self, folder: str) -> list[str]:
+        return self._names.get(folder, [])
+
+    def entries(self, paths: Iterable[str]) -> dict[str, Entry]:
+        return {path: self._tree[path] for path in paths if path in self._tree}
+
+    def origin(self, folder: str, files: Mapping[str, Entry]) -> Origin:
+        return git_origin(self.commit, folder, self.remote.settings.github_url)
+
+
+def resolve(remote: Remote, target: GitTarget) -> tuple[Head, str]:
+    """The commit and the folder that a target names."""
+    revision, folder = target.revision, target.path
+    while True:
+        try:
+            return remote.resolve(revision), folder
+        except UnknownRevisionError:
+            if not target.from_page or folder == ".":
+                raise
+            more, _, rest = folder.partition("/")
+            revision, folder = f"{revision}/{more}", rest or "."

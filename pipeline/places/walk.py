@@ -1,0 +1,66 @@
+"""Finding the skills in a folder, which may hold many repositories."""
+
+import os
+from pathlib import Path
+
+from skillsift.pipeline.errors import InputError
+from skillsift.pipeline.places.checkout import CheckoutSnapshot
+from skillsift.pipeline.places.folder import FolderSnapshot
+from skillsift.pipeline.places.snapshot import NEVER_SEARCHED, entry_name
+
+MAX_FOLDERS = 500_000
+MAX_DEPTH = 40
+
+
+def walk(folder: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
+    """Each snapshot under the folder, with the paths of its SKILL.md files."""
+    found = _walk(folder, github_url)
+    # Installers link skills into an agent's folder. Only such links, at the top, are followed.
+    for link in sorted(child for child in folder.iterdir() if child.is_symlink()):
+        real = Path(os.path.realpath(link))
+        if not _is_skill(folder) and not real.is_relative_to(folder) and _is_skill(real):
+            found |= _walk(real, github_url)
+    return found
+
+
+def _walk(top: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
+    found: dict[FolderSnapshot, list[str]] = {}
+    pending = [(str(top), 0, _enclosing(top, github_url))]
+    for _ in range(MAX_FOLDERS):
+        if not pending:
+            return found
+        folder, depth, snapshot = pending.pop()
+        try:
+            children = list(os.scandir(folder))
+        except OSError:
+            continue
+        if depth and any(child.name == ".git" for child in children):
+            snapshot = CheckoutSnapshot(Path(folder), ".", github_url)
+        if name := entry_name([child.name for child in children if child.is_file(follow_symlinks=False)]):
+            found.setdefault(snapshot, []).append(Path(folder, name).relative_to(snapshot.root).as_posix())
+        folders = (
+            c.path for c in children if c.is_dir(follow_symlinks=False) and c.name not in NEVER_SEARCHED
+        )
+        if depth < MAX_DEPTH:
+            pending += [(path, depth + 1, snapshot) for path in sorted(folders, reverse=True)]
+    raise InputError(f"{top} holds over {MAX_FOLDERS:,} folders. Name one that is nearer to the skills.")
+
+
+def _enclosing(folder: Path, github_url: str) -> FolderSnapshot:
+    for above in (folder, *folder.parents):
+        if (above / ".git").exists():
+            checkout = CheckoutSnapshot(above, folder.relative_to(above).as_posix(), github_url)
+            # A folder that merely lies inside someone's checkout takes nothing from it, its licence least of all.
+            if above == folder or checkout.tracks(checkout.named):
+                return checkout
+            break
+    # One level up is where a lone skill's siblings are.
+    return (
+        FolderSnapshot(folder.parent, folder.name)
+        if _is_skill(folder) and folder.name
+        else FolderSnapshot(folder)
+    )
+
+
+def _is_skill(folder: Path) -> bool:
+    return any(folder.glob("[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]"))
