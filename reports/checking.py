@@ -1,0 +1,94 @@
+"""The report of `check` and `audit`: one whole record, or counts and what needs attention."""
+
+from collections.abc import Sequence
+
+from skillsift.gates.model.record import TrustRecord
+from skillsift.gates.model.run import Run
+from skillsift.gates.model.verdict import Label
+from skillsift.reports.attention import attention
+from skillsift.reports.findings import minor_count, serious
+from skillsift.reports.inline import Text, counted, joined, muted, plain, say
+from skillsift.reports.page import Block, Facts, Heading, Page, Paragraph, Table
+from skillsift.reports.record import copy_place, record_blocks, record_card
+from skillsift.reports.skill import decisions, home_of, label_counts, label_filters, named
+from skillsift.reports.sources import footer, shortfall
+from skillsift.reports.view import View
+from skillsift.reports.words import GATES, LABEL_MEANINGS, LABEL_NAMES, about, aside, dotted, label_tag
+
+
+def check_page(run: Run, view: View) -> Page:
+    if len(run.records) == 1:
+        record = run.records[0]
+        blocks = [*shortfall(run), *record_blocks(record, view), *footer(run, view)]
+        return Page(named(record.name, record.identity), blocks)
+    return Page(_title(run), [*shortfall(run), *overview(run.records, view), *footer(run, view)])
+
+
+def overview(records: Sequence[TrustRecord], view: View) -> list[Block]:
+    """Counts, what needs attention, then every skill."""
+    if not records:
+        return [Paragraph(say("No skill was found.", "没有找到任何技能。"))]
+    counts = label_counts(records)
+    legend = Facts([((label_tag(label), f" {n:,}"), LABEL_MEANINGS[label]) for label, n in counts.items()])
+    blocks = [legend, *label_filters(records), *attention(records, view)]
+    blocks += [Heading(say("Every skill", "全部技能")), *_by_home(records, view)]
+    if view.technical:
+        blocks += [Heading(say("Trust records", "信任记录")), *(record_card(r, view) for r in records)]
+    # In a terminal, the end of a long report is what stays on the screen.
+    tally = joined(((f"{n:,} ", LABEL_NAMES[label]) for label, n in counts.items()), zh="，")
+    more = say(
+        "`skillsift show NAME` gives one skill's whole record.",
+        "用 `skillsift show 名称` 查看单个技能的完整记录。",
+    )
+    return [
+        *blocks,
+        Paragraph(say("In all: {tally}. {more}", "合计：{tally}。{more}", tally=tally, more=more)),
+    ]
+
+
+def _title(run: Run) -> Text:
+    title = counted(len(run.records), "{n} skill checked", "{n} skills checked", "已检查 {n} 个技能")
+    copies = sum(len(record.copies) for record in run.records)
+    return aside(
+        title, counted(copies, "and {n} copy", "and {n} copies", "另有 {n} 个副本") if copies else ""
+    )
+
+
+def _by_home(records: Sequence[TrustRecord], view: View) -> list[Block]:
+    homes: dict[str, list[TrustRecord]] = {}
+    for record in records:
+        homes.setdefault(plain(home_of(record.identity), view.language), []).append(record)
+    blocks: list[Block] = []
+    for home in sorted(homes, key=str.casefold):
+        blocks += [Heading(home, 3)] if len(homes) > 1 else []
+        blocks.append(_table(sorted(homes[home], key=lambda r: (r.name.casefold(), r.key)), view))
+    return blocks
+
+
+def _table(records: list[TrustRecord], view: View) -> Table:
+    rows: list[tuple[Text, Text, Text]] = []
+    labels: list[Label] = []
+    for record in records:
+        rows.append((record.name, label_tag(record.label), _remarks(record)))
+        for copy in record.copies:
+            place = about(copy_place(copy, record, view), copy.changes)
+            rows.append((muted(say("↳ copy", "↳ 副本")), "", muted(place)))
+        labels += [record.label] * (1 + len(record.copies))
+    return Table([say("Skill", "技能"), say("Label", "结论"), say("Notes", "备注")], rows, labels)
+
+
+def _remarks(record: TrustRecord) -> Text:
+    stopped = joined(GATES[name] for name, _ in record.objections)
+    found = len(serious(record))
+    minor = len(record.findings) - found
+    return dotted(
+        say("stopped at {gates}", "卡在{gates}", gates=stopped) if stopped else "",
+        say("trial failed", "试跑失败") if record.safe_trial == "fail" else "",
+        say("waiver", "有豁免") if record.waivers else "",
+        say("needs a decision", "需要你决定") if decisions(record) else "",
+        counted(found, "{n} finding", "{n} findings", "{n} 条安全发现") if found else "",
+        muted(minor_count(minor)) if minor else "",
+        muted(say("instructions only, fully read", "仅含文字说明，已通读"))
+        if record.instructions_only
+        else "",
+    )

@@ -1,0 +1,135 @@
+"""A run as JSON and YAML. Every key here is a promise, so each is named: a new field is not shipped unasked."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from skillsift.gates.model.record import TrustRecord
+from skillsift.gates.model.run import Run
+from skillsift.queries.language import Language
+from skillsift.reports import escape
+
+if TYPE_CHECKING:
+    import yaml
+
+SCHEMA = 1
+
+Keys = dict[str, Any]
+
+
+def _keys(names: str, **nested: Keys) -> Keys:
+    return dict.fromkeys(names.split(), True) | nested
+
+
+def _each(names: str, **nested: Keys) -> Keys:
+    return {"__all__": _keys(names, **nested)}
+
+
+_QUOTES = _each("file line quote")
+_POWERS = _each("kind text targets", evidence=_QUOTES)
+_RECORD = _keys(
+    "identity key name description label source_url license covered_steps last_confirmed_working "
+    "installation_safety_check safe_trial local_status file_fingerprint uncertainties instructions_only",
+    waivers=_each("gate rule fingerprint reason by granted expires"),
+    gates=_each("result code reason remedy", evidence=_QUOTES),
+    evidence=_QUOTES,
+    findings=_each("rule severity file line quote reason remedy"),
+    capability=_keys("input operation output"),
+    dependencies=_each("kind name mandatory paid status"),
+    permissions=_POWERS,
+    external_actions=_POWERS,
+    community=_keys("installs stars feedback independent_usage"),
+    trial=_keys("result method reason on"),
+    notes=_each("code text line"),
+    siblings=_each("identity name"),
+    copies=_each("identity identical changes"),
+)
+_PLAN: dict[str, Keys] = {
+    "card": _keys("input operation output constraints access success required"),
+    "queries": _each("family language text"),
+}
+_SCORE = _keys(
+    "total unknown fit adoption safety evidence ease maintenance",
+    lines=_each("part signal points out_of reason raw credited"),
+)
+_MATCHES = _each(
+    "identity name description fit verified reason lost_because",
+    score=_SCORE,
+    evidence=_QUOTES,
+    track_record=_keys("runs successes"),
+)
+_STEPS = _each("need", **_PLAN, matches=_MATCHES, set_aside=_each("identity name reason"))
+_STACK = _keys(
+    "exact clashes context_tokens",
+    skills=_each("identity role steps installed"),
+    held=_each("step identity reason remedy", evidence=_QUOTES),
+    gaps=_each("step nearest reason"),
+)
+_SOURCES = _each("name status reason hits")
+_CHECKED = _keys("use degraded", sources=_SOURCES, records={"__all__": _RECORD})
+_REACHED: dict[str, Keys] = {
+    "queries": _keys("goal", steps=_each("need", **_PLAN)),
+    "search": _keys("goal degraded", sources=_SOURCES, steps=_STEPS),
+    "vet": _CHECKED | _keys("goal", steps=_STEPS, stack=_STACK),
+    "check": _CHECKED,
+    "audit": _CHECKED,
+}
+
+
+def run_data(run: Run, language: Language, stable: bool = False) -> dict[str, Any]:
+    """With `stable`, the run's number and time are left out, hit counts are null and scores are whole."""
+    when = {} if stable else {"run": run.id, "started": run.started.isoformat(timespec="seconds")}
+    parts = run.model_dump(mode="json", include=_REACHED[run.command], context={"language": language})
+    if stable:
+        _steady(parts)
+    return {"schema": SCHEMA, "command": run.command, **when, **parts}
+
+
+def _steady(parts: dict[str, Any]) -> None:
+    for source in parts.get("sources", ()):
+        source["hits"] = None
+    for match in (match for step in parts.get("steps", ()) for match in step.get("matches", ())):
+        match["fit"] = round(match["fit"], 1)
+        if score := match["score"]:
+            whole = {part: round(points) for part, points in score.items() if isinstance(points, float)}
+            score.update(whole, lines=[])
+
+
+def record_data(record: TrustRecord, language: Language) -> dict[str, Any]:
+    return record.model_dump(mode="json", include=_RECORD, context={"language": language})
+
+
+def as_json(data: object) -> str:
+    return escape.json_text(json.dumps(data, ensure_ascii=False, indent=2)) + "\n"
+
+
+def records_yaml(run: Run, language: Language) -> str:
+    """The same records as JSON has, under `schema` and `records`."""
+    import yaml
+
+    data = {"schema": SCHEMA, "records": [record_data(record, language) for record in run.records]}
+    start = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
+    events = [*start, *_events(data), yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
+    text: str = yaml.emit(events, Dumper=yaml.CSafeDumper, allow_unicode=True, width=1 << 20)
+    return text
+
+
+def _events(value: object) -> Iterator["yaml.Event"]:
+    """`yaml.dump` works these out in Python, several times slower. Strings are quoted, so `no` stays text."""
+    import yaml
+
+    if isinstance(value, dict):
+        yield yaml.MappingStartEvent(None, None, True)
+        for key, item in value.items():
+            yield yaml.ScalarEvent(None, None, (True, True), key, style='"' if key == "on" else None)
+            yield from _events(item)
+        yield yaml.MappingEndEvent()
+    elif isinstance(value, list):
+        yield yaml.SequenceStartEvent(None, None, True)
+        for item in value:
+            yield from _events(item)
+        yield yaml.SequenceEndEvent()
+    elif isinstance(value, str):
+        yield yaml.ScalarEvent(None, None, (False, True), value, style='"')
+    else:
+        yield yaml.ScalarEvent(None, None, (True, False), json.dumps(value))

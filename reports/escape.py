@@ -1,0 +1,100 @@
+"""Text from a skill or a user stays text, in every format. All escaping is here."""
+
+import html as _html
+import re
+from urllib.parse import quote
+
+# Controls, and characters that are invisible or reorder their neighbours. Joiners stay: emoji and
+# several scripts are spelt with them.
+_HIDDEN = (
+    "\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb"
+    "\ufffe\uffff\U000e0000-\U000e007f\U000e0100-\U000e01ef"
+)
+_UNSEEN = re.compile(f"[\x00-\x1f{_HIDDEN}]")
+_UNSEEN_IN_JSON = re.compile(f"[{_HIDDEN}]")
+_BREAKS = re.compile(r"[\t\n\r]+")
+# `://` and `www.` would be turned into links, and `$` into mathematics, by GitHub.
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=[wW]{3})\.|!$")
+_BLOCK_OPENER = re.compile(r"^(?:[-+=#]|\d{1,9}[.)](?= |$))")
+_BACKTICKS = re.compile("`+")
+_MERMAID_SYNTAX = re.compile(r"[^0-9A-Za-z ,.\x80-\U0010ffff]|[\xb0\xb6\xdf\ufb02]")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)
+
+
+def visible(text: str) -> str:
+    """One line that is safe on a terminal: what cannot be seen is spelt out, as in `<U+202E>`."""
+    return _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", _BREAKS.sub(" ", text))
+
+
+def html(text: str) -> str:
+    """For an element's content or a quoted attribute."""
+    return _html.escape(visible(text))
+
+
+def markdown(text: str) -> str:
+    """For running text, a link's text or a table cell."""
+    return _MARKUP.sub(r"\\\g<0>", visible(text))
+
+
+def markdown_line(line: str) -> str:
+    """Keep a line of escaped text from opening a list, a heading or an indented block."""
+    return _BLOCK_OPENER.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", line.strip())
+
+
+def markdown_heading(line: str) -> str:
+    """Keep the last `#` of escaped text from being read as the heading's closing mark."""
+    line = line.strip()
+    return f"{line[:-1]}\\#" if line.endswith("#") else line
+
+
+def markdown_code(text: str, in_table: bool = False) -> str:
+    text = visible(text).strip()
+    if not text:
+        return ""
+    if in_table:
+        text = text.replace("|", "\\|")
+    ticks = _longer_than_any_ticks(text, 1)
+    pad = " " if "`" in (text[0], text[-1]) else ""
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def markdown_fence(text: str, kind: str = "text") -> list[str]:
+    lines = [visible(line) for line in text.split("\n")]
+    ticks = _longer_than_any_ticks(text, 3)
+    return [ticks + kind, *lines, ticks]
+
+
+def _longer_than_any_ticks(text: str, at_least: int) -> str:
+    return "`" * max([at_least, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+
+
+def url(address: str | None) -> str | None:
+    """An http(s) address that can stand in a Markdown link; None for any other scheme."""
+    if address is None or not _WEB_ADDRESS.match(address):
+        return None
+    return quote(address, safe="%/:?#=&@+,", errors="replace")
+
+
+def uri_path(path: str) -> str:
+    """A file's path as part of a URI."""
+    return quote(path, errors="replace")
+
+
+def mermaid(text: str) -> str:
+    """For a node's label, between double quotes. Mermaid also gives `ﬂ°¶ß` a meaning of its own."""
+    return _MERMAID_SYNTAX.sub(lambda found: f"#{ord(found[0])};", visible(text)).strip() or "#32;"
+
+
+def json_text(document: str) -> str:
+    """The same JSON, with hidden characters as `\\u` escapes, so that printing it is safe."""
+
+    def escaped(found: re.Match[str]) -> str:
+        units = found[0].encode("utf-16-be", "surrogatepass").hex(" ", 2)
+        return "".join(f"\\u{unit}" for unit in units.split())
+
+    return _UNSEEN_IN_JSON.sub(escaped, document)
+
+
+def sarif_message(text: str) -> str:
+    """SARIF reads `[text](target)` in a plain message as a link, and `{0}` as a placeholder."""
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", visible(text)).replace("{", "{{").replace("}", "}}")

@@ -1,0 +1,182 @@
+"""A page that the terminal, Markdown and HTML views can all draw, so that its wording is written once.
+
+    page = Page(say("Changes", "变化"), [
+        Heading(counted(2, "{n} new skill", "{n} new skills", "{n} 个新技能")),
+        Bullets([strong(name), Item(name, [Quoted("SKILL.md", 3, line)])]),
+    ])
+    draw(page, "markdown", view)
+
+Pass text as it is: each view escapes it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from skillsift.gates.model.verdict import Label
+from skillsift.reports.inline import Text, Tone
+from skillsift.reports.view import Format, View
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: Text
+    level: int = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    text: Text
+    blocks: Sequence["Block"] = ()
+    label: Label | None = None
+    """What HTML's label filters go by."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    items: Sequence["Item | Text"]
+
+    @property
+    def entries(self) -> list[Item]:
+        return [item if isinstance(item, Item) else Item(item) for item in self.items]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    labels: Sequence[Label | None] = ()
+    """One for each row, for HTML's label filters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """Names and their values."""
+
+    rows: Sequence[tuple[Text, Text]]
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    file: str
+    line: int
+    text: str
+    url: str | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """Lines to copy, which are never wrapped."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """Folded away. A terminal shows only the summary, unless the view is technical or it is `open`."""
+
+    summary: Text
+    blocks: Sequence["Block"]
+    open: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    name: Text
+    value: float | None
+    """None is unknown, which is not drawn as zero."""
+    out_of: float
+    caption: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Bars:
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """Boxes that lead to one box."""
+
+    sources: Sequence[Text]
+    target: Text
+    tone: Tone
+
+
+@dataclass(frozen=True, slots=True)
+class Diagram:
+    """A picture of what the page also says in words. A terminal leaves it out."""
+
+    branches: Sequence[Branch]
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """Blocks that belong together, which HTML frames and filters as one."""
+
+    blocks: Sequence["Block"]
+    tone: Tone | None = None
+    label: Label | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Where HTML offers to hide what follows by label. Other views leave it out."""
+
+    labels: Sequence[tuple[Label, Text]]
+
+
+Block: TypeAlias = (
+    Heading
+    | Paragraph
+    | Bullets
+    | Table
+    | Facts
+    | Quoted
+    | Command
+    | Details
+    | Bars
+    | Diagram
+    | Card
+    | Filters
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    title: Text
+    blocks: Sequence[Block]
+
+
+def draw(page: Page, format: Format, view: View) -> str:
+    """The page as `text`, `markdown` or `html`, ending in a newline."""
+    if format == "text":
+        from skillsift.reports.terminal import Terminal
+
+        return Terminal(view).page(page)
+    if format == "markdown":
+        from skillsift.reports.markdown import Markdown
+
+        return Markdown(view).page(page)
+    if format == "html":
+        from skillsift.reports.html import Html
+
+        return Html(view).page(page)
+    raise ValueError(f"a page cannot be drawn as {format}")
+
+
+def meter(bar: Bar, cells: int = 10) -> str:
+    """A bar in characters."""
+    if bar.value is None:
+        return "·" * cells
+    filled = round(cells * min(max(bar.value / bar.out_of, 0), 1)) if bar.out_of else 0
+    return "█" * filled + "░" * (cells - filled)

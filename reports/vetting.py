@@ -1,0 +1,123 @@
+"""The report of `vet`: the answer, then the reasons for it, step by step."""
+
+from skillsift.gates.model.record import TrustRecord
+from skillsift.gates.model.run import Match, Run, StepResult
+from skillsift.reports import scores
+from skillsift.reports.answer import Answer
+from skillsift.reports.findings import folded_findings
+from skillsift.reports.inline import Text, code, counted, muted, say, strong
+from skillsift.reports.page import Block, Bullets, Card, Details, Heading, Item, Page, Paragraph
+from skillsift.reports.record import record_card
+from skillsift.reports.searching import query_table, set_aside, step_heading
+from skillsift.reports.skill import checks, label_filters, quotes, titled
+from skillsift.reports.sources import footer, source_blocks
+from skillsift.reports.view import View
+from skillsift.reports.words import GATES, about, dotted, shortened
+
+_RIVALS_SHOWN = 3
+
+
+def vet_page(run: Run, view: View) -> Page:
+    answer = Answer(run, view)
+    blocks: list[Block] = [*answer.blocks()]
+    if reasons := [block for at in range(len(run.steps)) for block in _step(answer, at)]:
+        filters = label_filters(run.records)
+        blocks += [Heading(say("Why", "理由")), answer.diagram(), *answer.cost(), *filters, *reasons]
+    blocks += source_blocks(run, view)
+    if view.technical and run.records:
+        blocks += [Heading(say("Trust records", "信任记录")), *(record_card(r, view) for r in run.records)]
+    return Page(_title(run), [*blocks, *footer(run, view)])
+
+
+def _title(run: Run) -> Text:
+    if job := run.goal or (run.steps[0].need if len(run.steps) == 1 else None):
+        return say("Skills for “{job}”", "技能推荐：{job}", job=shortened(job, 120))
+    return say("Skills for your {n} steps", "技能推荐：共 {n} 个步骤", n=len(run.steps))
+
+
+def _step(answer: Answer, at: int) -> list[Block]:
+    step, view = answer.run.steps[at], answer.view
+    chosen = {skill.identity for skill in answer.chosen if at in skill.steps}
+    leading = chosen or {held.identity for held in answer.stack.held if held.step == at}
+    blocks: list[Block] = [
+        _leader(match, answer.records[match.identity], bool(chosen), view)
+        for match in step.matches
+        if match.identity in leading
+    ]
+    blocks += _rivals([match for match in step.matches if match.identity not in leading], answer)
+    blocks += set_aside(step, view)
+    if view.technical and step.queries:
+        blocks.append(_queries(step))
+    return [step_heading(at, step, level=3), *blocks] if blocks else []
+
+
+def _leader(match: Match, record: TrustRecord, chosen: bool, view: View) -> Card:
+    role = say("Chosen", "选用") if chosen else say("Best fit, held back", "最合适，但需暂缓")
+    blocks: list[Block] = [Paragraph(about(role, titled(record, view))), Paragraph(match.reason)]
+    blocks += quotes(match.evidence if view.technical else match.evidence[:1], record, view)
+    if match.track_record and not view.stable:
+        runs, successes = match.track_record.runs, match.track_record.successes
+        worked = say(
+            "It worked in {k} of your {n} recorded uses.",
+            "你记录的 {n} 次使用中成功 {k} 次。",
+            k=successes,
+            n=runs,
+        )
+        blocks.append(Paragraph(worked))
+    if match.score:
+        blocks += [
+            Paragraph(about(say("Score", "得分"), scores.total(match.score, view))),
+            scores.bars(match.score, view),
+        ]
+    blocks += _workings(match, view) + folded_findings(record, view)
+    if chosen and record.uncertainties:
+        doubts = counted(len(record.uncertainties), "{n} uncertainty", "{n} uncertainties", "{n} 项尚不确定")
+        blocks.append(Details(doubts, [Bullets(record.uncertainties)]))
+    return Card(blocks, label=record.label)
+
+
+def _workings(match: Match, view: View) -> list[Block]:
+    if not view.technical:
+        return []
+    fit = "" if view.stable else say("fit {fit}", "契合度 {fit}", fit=f"{match.fit:.2f}")
+    blocks: list[Block] = [Paragraph(dotted(code(match.identity), fit))]
+    if match.score and match.score.lines:
+        blocks.append(Details(say("How it was scored", "得分明细"), [scores.table(match.score, view)]))
+    return blocks
+
+
+def _rivals(rivals: list[Match], answer: Answer) -> list[Block]:
+    items = [_rival(match, answer.records.get(match.identity), answer.view) for match in rivals]
+    shown = len(items) if answer.view.alternatives else _RIVALS_SHOWN
+    blocks: list[Block] = []
+    if items:
+        blocks += [
+            Paragraph(strong(say("Rivals, and why they lost", "其他候选及落选原因"))),
+            Bullets(items[:shown]),
+        ]
+    if rest := items[shown:]:
+        summary = counted(len(rest), "{n} more rival", "{n} more rivals", "另有 {n} 个候选")
+        blocks.append(Details(summary, [Bullets(rest)]))
+    return blocks
+
+
+def _rival(match: Match, record: TrustRecord | None, view: View) -> Item:
+    total = muted(scores.total(match.score, view, brief=True)) if match.score else ""
+    blocks: list[Block] = [Paragraph(match.lost_because or _stopped_by(record) or match.reason)]
+    if view.alternatives and record and record.installable:
+        blocks += [Paragraph(muted(shortened(match.description))), Paragraph(muted(checks(record, view)))]
+    name = titled(record, view) if record else strong(match.name)
+    return Item(dotted(name, total), blocks + _workings(match, view), record.label if record else None)
+
+
+def _stopped_by(record: TrustRecord | None) -> Text:
+    if record is None or not record.objections:
+        return ""
+    name, gate = record.objections[0]
+    return about(GATES[name], gate.reason)
+
+
+def _queries(step: StepResult) -> Details:
+    return Details(
+        counted(len(step.queries), "{n} query", "{n} queries", "{n} 条检索词"), [query_table(step)]
+    )
