@@ -1,0 +1,112 @@
+"""What other installers recorded of where a skill came from. It is their word, not proof."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skillsift.gates.model.document import Header
+from skillsift.pipeline.places.snapshot import parent
+from skillsift.pipeline.places.targets import repository_of
+from skillsift.pipeline.sources.agents import expanded, project_folders
+from skillsift.pipeline.sources.foreign import read_foreign, table, text
+from skillsift.pipeline.workspace import Workspace
+
+_USER_LOCKS = (
+    "~/.agents/.skill-lock.json",
+    "~/.local/state/skills/.skill-lock.json",
+    "~/.local/state/agentskill/.skill-lock.json",
+)
+_TREE = re.compile(r"[0-9a-f]{40}")
+
+
+@dataclass(frozen=True)
+class Provenance:
+    installer: str
+    """`skills`, `gh`, `agentskill.sh` or `clawhub`."""
+    recorded_in: Path
+    upstream: str
+    """`owner/repo` (host in front when it is not GitHub), a site's host, or `registry:owner/slug`."""
+    url: str | None = None
+    """The clone URL, for a skill from a repository."""
+    path: str | None = None
+    """The skill's folder in that repository."""
+    ref: str | None = None
+    """A branch, tag or commit; for a registry, the version."""
+    tree: str | None = None
+    """The git tree id that the folder had when it was installed."""
+    rewritten: bool = False
+    """The installer edits SKILL.md, so it never equals upstream's."""
+
+
+class Provenances:
+    def __init__(self, workspace: Workspace) -> None:
+        self._github_url = workspace.settings.git.github_url
+        self._read = cache(lambda path: read_foreign(path, workspace.progress))
+        self._project_locks = [folder / "skills-lock.json" for folder in project_folders()]
+        self._user_locks = [expanded(path) for path in _USER_LOCKS]
+
+    def of(self, folder: Path, header: Header, in_project: bool) -> Provenance | None:
+        locks = self._project_locks if in_project else self._user_locks
+        return (
+            self._from_metadata(folder, table(header.fields, "metadata"))
+            or self._from_clawhub(folder / ".clawhub" / "origin.json")
+            or next(filter(None, (self._from_lock(lock, folder.name, header.name) for lock in locks)), None)
+        )
+
+    def _from_metadata(self, folder: Path, metadata: dict[str, Any]) -> Provenance | None:
+        if not (url := text(metadata.get("github-repo"))) or not (upstream := self._repository(url)):
+            return None
+        return Provenance(
+            "gh",
+            folder / "SKILL.md",
+            upstream,
+            url,
+            text(metadata.get("github-path")),
+            text(metadata.get("github-pinned")) or text(metadata.get("github-ref")),
+            _tree(metadata.get("github-tree-sha")),
+            rewritten=True,
+        )
+
+    def _from_clawhub(self, file: Path) -> Provenance | None:
+        origin = self._read(file)
+        if not (slug := text(origin.get("slug"))):
+            return None
+        name = "/".join(filter(None, (text(origin.get("ownerHandle")), slug)))
+        return Provenance("clawhub", file, f"registry:{name}", ref=text(origin.get("installedVersion")))
+
+    def _from_lock(self, lock: Path, folder: str, name: str | None) -> Provenance | None:
+        entries = table(self._read(lock), "skills")
+        entry = table(entries, name or folder) or table(entries, folder)
+        if (source := text(entry.get("source"))) and entry.get("sourceType") not in ("local", "node_modules"):
+            return self._from_entry(lock, source, entry)
+        slugs = (slug for slug in entries if "contentSha" in table(entries, slug))
+        slug = next((slug for slug in slugs if slug.rpartition("/")[2] in (folder, name)), None)
+        return Provenance("agentskill.sh", lock, f"agentskill.sh/{slug}", rewritten=True) if slug else None
+
+    def _from_entry(self, lock: Path, source: str, entry: dict[str, Any]) -> Provenance:
+        if entry.get("sourceType") == "well-known" or "/" not in source:
+            return Provenance("skills", lock, source)
+        shorthand = f"{self._github_url.rstrip('/')}/{source}"
+        url = text(entry.get("sourceUrl")) or (source if ":" in source else shorthand)
+        path = text(entry.get("skillPath"))
+        return Provenance(
+            "skills",
+            lock,
+            self._repository(url) or source,
+            url,
+            parent(path) if path and path.lower().endswith("skill.md") else path,
+            text(entry.get("pinnedRef")) or text(entry.get("ref")),
+            _tree(entry.get("skillFolderHash")),
+        )
+
+    def _repository(self, url: str) -> str | None:
+        try:
+            return repository_of(url, self._github_url)
+        except ValueError:
+            return None
+
+
+def _tree(value: object) -> str | None:
+    return value if isinstance(value, str) and _TREE.fullmatch(value) else None

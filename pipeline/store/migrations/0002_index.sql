@@ -1,0 +1,2 @@
+-- The places that `skillsift index --from` added.
+CREATE TABLE indexed (place TEXT PRIMARY KEY);
