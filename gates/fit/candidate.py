@@ -1,0 +1,86 @@
+"""One shortlisted skill, read against one step."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillsift.gates.fit.keys import Passage, keys_of
+from skillsift.gates.fit.outline import Claim, claim_of, plain
+from skillsift.gates.fit.wants import Brief, Want
+from skillsift.gates.model.document import SkillDocument
+from skillsift.gates.model.files import Quote
+from skillsift.queries.terms import Term, terms_of
+
+_OPENING_PASSAGES = 3
+_MAX_OUTLINE = 600
+
+
+@dataclass(frozen=True)
+class Candidate:
+    brief: Brief
+    digest: str
+    document: SkillDocument
+    passages: Sequence[Passage]
+
+    @cached_property
+    def claim(self) -> Claim:
+        return claim_of(self.document)
+
+    @cached_property
+    def name_terms(self) -> list[Term]:
+        return terms_of(self.claim.name)
+
+    @cached_property
+    def claim_terms(self) -> list[Term]:
+        return terms_of(self.claim.text)
+
+    @cached_property
+    def claim_keys(self) -> set[str]:
+        return set(keys_of([*self.name_terms, *self.claim_terms]))
+
+    @cached_property
+    def all_keys(self) -> set[str]:
+        return self.claim_keys.union(*(keys for _, keys in self._touching))
+
+    @cached_property
+    def telling(self) -> list[tuple[Passage, float]]:
+        """The passages that speak of the need, each with the share of it that they cover, best first."""
+        shares = [(passage, share_met(self.brief.wants, keys)) for passage, keys in self._touching]
+        return sorted(shares, key=lambda pair: -pair[1] / (1 + pair[0].keys.count(" ") / 150))
+
+    @cached_property
+    def telling_body(self) -> list[tuple[Passage, float]]:
+        return [pair for pair in self.telling if pair[0].line >= self.document.header.body_line]
+
+    @cached_property
+    def outline(self) -> str:
+        """The body's opening and its headings."""
+        body = [passage for passage in self.passages if passage.line >= self.document.header.body_line]
+        texts = [self.text_of(passage) for passage in body[:200]]
+        opening = [text for text in texts if not text.startswith("#")][:_OPENING_PASSAGES]
+        headings = [text for text in texts if text.startswith("#")]
+        return plain(" ".join(opening)[: _MAX_OUTLINE // 2] + " " + ". ".join(headings))[:_MAX_OUTLINE]
+
+    def text_of(self, passage: Passage) -> str:
+        return self._lines[passage.line - 1][passage.start : passage.end]
+
+    def quote(self, passage: Passage) -> Quote:
+        return Quote.of("SKILL.md", passage.line, self.text_of(passage).strip(" \t\"'>|-"))
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.document.text.split("\n")
+
+    @cached_property
+    def _touching(self) -> list[tuple[Passage, frozenset[str]]]:
+        wanted = self.brief.keys
+        shared = ((passage, wanted.intersection(passage.keys.split(" "))) for passage in self.passages)
+        return [(passage, keys) for passage, keys in shared if keys]
+
+
+def share_met(wants: Iterable[Want], keys: Collection[str]) -> float:
+    met = most = 0.0
+    for want in wants:
+        most += want.weight
+        met += want.weight * want.met_by(keys)
+    return met / most if most else 0.0

@@ -1,0 +1,126 @@
+"""The default sentence encoder: a small English model, run by ONNX Runtime."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skillsift.pipeline.matching.settings import MatchingSettings
+from skillsift.queries.language import Phrase
+
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MAX_TOKENS = 192
+
+_DAMAGED = Phrase(en="the model files in {folder} are damaged", zh="{folder} 里的模型文件已损坏")
+_NOT_IN_FOLDER = Phrase(
+    en="{folder} should hold tokenizer.json and model.onnx", zh="{folder} 里应有 tokenizer.json 和 model.onnx"
+)
+NOT_CACHED = Phrase(
+    en="{model} is not downloaded yet, and this run is offline", zh="{model} 尚未下载，而本次是离线运行"
+)
+NOT_DOWNLOADED = Phrase(en="{model} could not be downloaded", zh="{model} 下载失败")
+
+
+class ModelUnavailableError(Exception):
+    def __init__(self, cause: Phrase, **values: object) -> None:
+        self.cause = cause.format(**values)
+        super().__init__(self.cause.en)
+
+
+class Encoder(Protocol):
+    version: str
+    """Changes whenever the vectors would."""
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One row of unit length for each text."""
+
+
+class OnnxEncoder:
+    def __init__(self, weights: Path, tokenizer: Path, threads: int) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            loaded = Tokenizer.from_file(tokenizer)
+            loaded.padding = loaded.truncation = None
+            self._tokenizer = loaded.compile()
+        except Exception as error:  # Both libraries raise bare Exception subclasses for a damaged file.
+            raise ModelUnavailableError(_DAMAGED, folder=tokenizer.parent) from error
+        self._threads = threads
+        with weights.open("rb") as file:
+            self.version = f"{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}-{_MAX_TOKENS}"
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        # One text a run: a quantised model scales by the whole batch, so company would change a vector.
+        if len(texts) < 8 or self._threads == 1:
+            return np.stack([self._encode(text) for text in texts])
+        with ThreadPoolExecutor(self._threads) as pool:
+            return np.stack(list(pool.map(self._encode, texts)))
+
+    def _encode(self, text: str) -> Vectors:
+        tokens = self._tokenizer.encode(text[: _MAX_TOKENS * 8]).ids
+        ids = np.array([[*tokens[:-1][: _MAX_TOKENS - 1], tokens[-1]]], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states: Any = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        mean: Vectors = states[0].mean(axis=0)
+        return mean / np.linalg.norm(mean)
+
+    @cached_property
+    def _inputs(self) -> list[str]:
+        return [entry.name for entry in self._session.get_inputs()]
+
+
+def load_encoder(settings: MatchingSettings, offline: bool, threads: int) -> Encoder:
+    if settings.folder is None:
+        weights, tokenizer = (
+            _from_hub(settings.encoder, name, offline) for name in (_WEIGHTS[0], "tokenizer.json")
+        )
+        return OnnxEncoder(weights, tokenizer, threads)
+    folder = settings.folder.expanduser()
+    found = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+    if found is None or not (folder / "tokenizer.json").is_file():
+        raise ModelUnavailableError(_NOT_IN_FOLDER, folder=folder)
+    return OnnxEncoder(found, folder / "tokenizer.json", threads)
+
+
+def _from_hub(model: str, name: str, offline: bool) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        if isinstance(cached := try_to_load_from_cache(model, name), str):
+            return Path(cached)
+        if offline:
+            raise ModelUnavailableError(NOT_CACHED, model=model)
+        with quiet_hub():
+            return Path(hf_hub_download(model, name))
+    except ModelUnavailableError:
+        raise
+    except Exception as error:  # The hub's client lets its transport's errors through, whichever that is.
+        raise ModelUnavailableError(NOT_DOWNLOADED, model=model) from error
+
+
+@contextmanager
+def quiet_hub() -> Iterator[None]:
+    from huggingface_hub.utils import disable_progress_bars
+
+    logger = logging.getLogger("huggingface_hub")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    disable_progress_bars()
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -1,0 +1,159 @@
+"""Six angles on a step, each as a short query in English and in Chinese."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from skillsift.queries.cards import Family, Query, Step
+from skillsift.queries.glossary import Concept
+from skillsift.queries.language import Language
+from skillsift.queries.needs import read_flow, wording_of
+from skillsift.queries.terms import Term, terms_of
+from skillsift.queries.tokens import WORD, has_chinese, rows_of
+from skillsift.queries.weights import weight_of
+
+_MAX_SUBJECTS = 3
+_NO_OPEN_API = ("social media", "WeChat", "Bilibili", "Zhihu", "Douban", "Taobao", "NotebookLM")
+
+
+@dataclass(frozen=True, slots=True)
+class _Gist:
+    """The few words of a step that a person would type."""
+
+    subjects: tuple[Term, ...]
+    outputs: tuple[Concept, ...]
+    action: Concept | None
+    quality: Concept | None
+
+
+def queries_for(step: Step) -> list[Query]:
+    """Best first: family by family, the step's own language ahead of the other."""
+    gist = _gist(step)
+    languages: tuple[Language, Language] = ("zh", "en") if step.language == "zh" else ("en", "zh")
+    worded = {language: _worded(gist, language) for language in languages}
+    return [
+        Query(family=family, language=language, text=worded[language][family])
+        for family in worded["en"]
+        for language in languages
+    ]
+
+
+def _gist(step: Step) -> _Gist:
+    text = wording_of(step)
+    flow, concepts = read_flow(text)
+    stated = read_flow(step.card.operation or "")[0].operation
+    action = stated or flow.operation
+    terms = {term.concept or term.stems or term.text: term for term in reversed(terms_of(text))}.values()
+    things = [term for term in terms if not term.concept or term.concept.kind not in ("action", "quality")]
+    things.sort(key=lambda term: (-weight_of(term), term.start))
+    strong = [term for term in things if weight_of(term) >= 1.5][:_MAX_SUBJECTS]
+    chosen = strong if len(strong) > 1 else things[:2]
+    # Names and sources lead, as in a title: "PDF table", not "table PDF".
+    chosen.sort(key=lambda term: (term.concept in flow.outputs, not _is_named(term), term.start))
+    quality = next((concept for concept in concepts if concept.kind == "quality"), None)
+    if not chosen and not action:
+        chosen = list(terms)[:2] or [Term(word, 0, 0, word, None) for word in WORD.findall(text)[:3]]
+        quality = None
+    return _Gist(tuple(chosen), flow.outputs, action, quality)
+
+
+def _is_named(term: Term) -> bool:
+    return term.concept is not None and term.concept.is_named
+
+
+def _worded(gist: _Gist, language: Language) -> dict[Family, str]:
+    english = language == "en"
+    subjects = [_usual(term, language) for term in gist.subjects]
+    verb = gist.action.say(language) if gist.action else ""
+    noun = _noun(gist.action) if gist.action and english else verb
+    if gist.quality and len(subjects) < _MAX_SUBJECTS and gist.quality.name in _QUALITY_NOUNS:
+        subjects.append(gist.quality.say(language))
+    given = [
+        word for word, term in zip(subjects, gist.subjects, strict=False) if term.concept in gist.outputs
+    ]
+    taken = [word for word in subjects if word not in given]
+    title = [*subjects, noun]
+    if gist.action and gist.action.is_a("convert") and taken and given:
+        title = [taken[-1], "to" if english else "转", given[0]]
+    operation = [*taken, verb, *given] if given else [verb, *subjects]
+    return {
+        "direct": _typed([_compound(title) if not english else _typed(title), "skill"]),
+        "operation": _typed(operation),
+        "synonym": _typed(
+            [_other_wording(term, language) for term in gist.subjects] + _other_verb(gist, language)
+        ),
+        "integration": _typed([*_reached(gist, subjects, verb), _route(gist, language)]),
+        "supporting": _supporting(gist, language),
+        "github": _typed([*[*subjects, verb][:2], "filename:SKILL.md"]).replace("  ", " "),
+    }
+
+
+_QUALITY_NOUNS = ("performance", "security", "privacy", "compliance", "accessibility", "responsive")
+
+
+def _usual(term: Term, language: Language) -> str:
+    """The user's own word where it is a name or has no concept, else the wording that titles use."""
+    if term.concept and not term.concept.is_named and len(term.concept.english) < 4:
+        return term.concept.say(language)
+    return term.say(language)
+
+
+def _noun(action: Concept) -> str:
+    endings = ("tion", "sion", "sis", "ment", "ing", "ary")
+    nouns = (word for word in action.english if word.endswith(endings) and word[:4] == action.name[:4])
+    return "generator" if action.name == "create" else next(nouns, action.name)
+
+
+def _typed(words: list[str]) -> str:
+    return " ".join(dict.fromkeys(word for word in words if word))
+
+
+def _compound(words: list[str]) -> str:
+    """Chinese titles run their last two words together, and keep a space beside Latin ones."""
+    *first, left, right = ["", "", *dict.fromkeys(filter(None, words))]
+    joined = has_chinese(left[-1:]) and has_chinese(right[:1])
+    return _typed([*first, left + right] if joined else [*first, left, right])
+
+
+def _other_wording(term: Term, language: Language) -> str:
+    usual = _usual(term, language)
+    if term.concept is None:
+        return usual
+    wordings = term.concept.english if language == "en" else term.concept.chinese
+    return next((word for word in wordings[:3] if not word.lower().startswith(usual.lower()[:4])), usual)
+
+
+def _other_verb(gist: _Gist, language: Language) -> list[str]:
+    if gist.action is None:
+        return []
+    wordings = gist.action.english if language == "en" else gist.action.chinese
+    return [next((word for word in wordings[1:] if len(word) > 1), wordings[0])]
+
+
+def _reached(gist: _Gist, subjects: list[str], verb: str) -> list[str]:
+    named = [word for word, term in zip(subjects, gist.subjects, strict=False) if _is_named(term)]
+    return named[:1] or subjects[:2] or [verb]
+
+
+def _route(gist: _Gist, language: Language) -> str:
+    concepts = [term.concept for term in gist.subjects if term.concept]
+    platform = next((concept for concept in concepts if concept.kind == "platform"), None)
+    if platform and platform.is_a(*_NO_OPEN_API):
+        return "browser automation" if language == "en" else "浏览器自动化"
+    if platform:
+        return "MCP" if language == "en" else "API 接入"
+    return "CLI" if language == "en" else "命令行工具"
+
+
+def _supporting(gist: _Gist, language: Language) -> str:
+    if gist.quality:
+        action = gist.action
+        helper = (_noun(action) if language == "en" else action.say("zh")) if action else ""
+        return _typed([gist.quality.say(language), helper or ("check" if language == "en" else "检查")])
+    lineage = (*(gist.action.lineage() if gist.action else ()), "create")
+    english, chinese = next(_helpers()[name] for name in lineage if name in _helpers())
+    return english if language == "en" else chinese
+
+
+@cache
+def _helpers() -> dict[str, tuple[str, str]]:
+    return {name: (english, chinese) for name, english, chinese in rows_of("supporting")}

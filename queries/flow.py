@@ -1,0 +1,91 @@
+"""What a sentence takes, does and gives: the same reading serves a need and a skill's description."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from skillsift.queries.glossary import Concept, Mention, concept
+
+_Side = Literal["source", "target"]
+
+_CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|[。\n]")
+_CUE = re.compile(
+    r"(?P<source>\b(?:from|out of|based on|given|inside|within|in (?:this|these|my|our|an?))\b|[从把将]|根据|基于|照着|按照)"
+    r"|(?P<target>\b(?:into|to|as|onto)\b|->|→|[成为到至转])"
+    r"|(?P<aside>\b(?:for|with|when|that|which|so|using|via|about|by)\b|[,(用给])",
+    re.IGNORECASE,
+)
+_CHANGES_INTO = re.compile(
+    r"\b(?:turn|turns|turning|make|get|put)\b.{1,80}\binto\b|\w (?:to|->|→) \w|[转变成]", re.I
+)
+_MAKES_ITS_OBJECT = ("create", "extract", "render", "visualize", "plan", "animate", "calculate")
+
+
+class Flow(NamedTuple):
+    inputs: tuple[Concept, ...] = ()
+    operation: Concept | None = None
+    outputs: tuple[Concept, ...] = ()
+    directed: bool = False
+    """The wording itself says which way it goes, as "X to Y" does."""
+
+
+def flows_of(text: str, found: Sequence[Mention]) -> Iterator[Flow]:
+    """One flow for each sentence of normalised `text` that mentions a concept."""
+    start, index = 0, 0
+    for end in [*(mark.end() for mark in _CLAUSE_END.finditer(text)), len(text)]:
+        first = index
+        while index < len(found) and found[index].start < end:
+            index += 1
+        if index > first:
+            yield _flow(text, start, end, found[first:index])
+        start = end
+
+
+def _flow(text: str, start: int, end: int, found: Sequence[Mention]) -> Flow:
+    actions = [mention for mention in found if mention.concept.kind == "action"]
+    action = _main_action(text, actions)
+    operation = action.concept if action else None
+    sides: dict[_Side, list[Concept]] = {"source": [], "target": []}
+    cues = list(_CUE.finditer(text, start, end))
+    directed = False
+    for mention in found:
+        if mention.concept.kind in ("action", "quality"):
+            continue
+        cue = next((cue for cue in reversed(cues) if cue.end() <= mention.start), None)
+        # A verb of making opens a new phrase: "use this to create slides", "根据笔记生成闪卡".
+        verb = next((verb for verb in reversed(actions) if verb.end <= mention.start), None)
+        if cue and verb and verb.end > cue.end():
+            cue = None
+        side = _side(text, mention, cue.lastgroup if cue else None, verb or action)
+        if side and mention.concept not in sides[side]:
+            sides[side].append(mention.concept)
+            directed |= cue is not None and mention.start - cue.end() < 30
+    both = bool(sides["source"] and sides["target"])
+    if operation is None and both and _CHANGES_INTO.search(text, start, end):
+        operation = concept("convert")
+    return Flow(tuple(sides["source"]), operation, tuple(sides["target"]), directed and both)
+
+
+def _main_action(text: str, actions: Sequence[Mention]) -> Mention | None:
+    def is_verb(mention: Mention) -> bool:
+        before = text[max(0, mention.start - 6) : mention.start].lower().split()[-1:]
+        described = text[mention.end : mention.end + 2].startswith(("的", "好的")) or text[
+            : mention.end
+        ].endswith("ed")
+        return not described and before not in (["a"], ["an"], ["the"], ["my"], ["our"], ["this"])
+
+    telling = [mention for mention in actions if mention.concept.name not in ("automate", "read")]
+    return next(filter(is_verb, telling), None) or next(iter(telling or actions), None)
+
+
+def _side(text: str, mention: Mention, cue: str | None, action: Mention | None) -> _Side | None:
+    if text[mention.end : mention.end + 2].lstrip()[:1] in ("里", "中") or cue == "source":
+        return "source"
+    if cue == "target":
+        return "target"
+    if cue == "aside" or mention.concept.kind in ("topic", "technology"):
+        return None
+    if action and action.concept.is_a(*_MAKES_ITS_OBJECT):
+        # In "PDF table extraction" the things stand before the action, and are what it is done to.
+        return "source" if action.concept.is_a("extract") and mention.start < action.start else "target"
+    return "source"

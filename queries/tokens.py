@@ -1,0 +1,81 @@
+"""Text to words: one spelling for each, whatever the script, width or letter case."""
+
+import re
+import threading
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import Stemmer
+
+if TYPE_CHECKING:
+    from opencc import OpenCC
+
+DATA = Path(__file__).parent / "data"
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
+_KANA = "\u3040-\u30ff"
+_LETTER = rf"[^\W_{HAN}{_KANA}]"
+WORD = re.compile(rf"(?i:\.net\b|\bc\+\+|\b[cf]#)|{_LETTER}+|[{HAN}]+|[{_KANA}]+")
+"""A word, or a run of Chinese characters that is still to be split into words."""
+
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_LETTERS = re.compile(r"[A-Za-z]{2,}")
+_per_thread = threading.local()
+
+
+def normalise(text: str) -> str:
+    """NFKC, and Simplified Chinese in mainland wording."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", text)
+    chinese = "".join(_HAN_RUN.findall(text))
+    # Converting Simplified text would change its meaning (文件 is "document" in Taiwan), so look first.
+    rare = len(chinese) - len(chinese.encode("gb2312", "ignore")) // 2
+    return str(_simplifier().convert(text)) if rare * 25 > len(chinese) else text
+
+
+@cache
+def _simplifier() -> "OpenCC":
+    from opencc import OpenCC
+
+    return OpenCC("tw2sp")
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and _HAN_RUN.search(text) is not None
+
+
+def mostly_chinese(text: str) -> bool:
+    """Chinese borrows English words freely, and English seldom returns the favour."""
+    return has_chinese(text) and sum(map(len, _HAN_RUN.findall(text))) >= len(_LETTERS.findall(text))
+
+
+@lru_cache(maxsize=100_000)
+def singular(word: str) -> str:
+    """Lower case with no plural ending. Gentler than `stem`, which can't tell customer from customize."""
+    word = word.lower()
+    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "sis", "news", "ops", "aws")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "tches", "nches", "rches", "shes")) else word[:-1]
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    if not hasattr(_per_thread, "stemmer"):
+        _per_thread.stemmer = Stemmer.Stemmer("english", 0)
+    return str(_per_thread.stemmer.stemWord(word.lower().replace("isation", "ization")))
+
+
+@cache
+def stopwords() -> frozenset[str]:
+    return frozenset((DATA / "stopwords.txt").read_text(encoding="utf-8").split())
+
+
+def rows_of(name: str) -> list[list[str]]:
+    """The rows of one of our TSV files."""
+    lines = (DATA / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if line and not line.startswith("#")]
