@@ -1,5 +1,6 @@
 """What a skill needs, and what the target offers."""
 
+import re
 from typing import Literal
 
 from skillsift.gates.model.files import Quote
@@ -14,6 +15,14 @@ class Requirement(Value):
     mandatory: bool
     paid: bool = False
     evidence: Quote | None = None
+    alternatives: tuple[str, ...] = ()
+    """Others of the same kind, any one of which serves as well."""
+    minimum: str | None = None
+    """The lowest version that serves, such as `3.10`."""
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return (self.name, *self.alternatives)
 
 
 class Dependency(Requirement):
@@ -23,7 +32,17 @@ class Dependency(Requirement):
 
 
 class Environment(Value):
-    """The target to judge for. None means not stated."""
+    """The target to judge for. None means not stated. Names are spelled as `comparable` gives them."""
 
     os: str | None = None
     agent: str | None = None
+    present: dict[RequirementKind, dict[str, str | None]] = {}
+    """What the target has, each with its version where that is known."""
+    unavailable: tuple[str, ...] = ()
+    """What the target can never have. Anything else that it lacks is merely not installed yet."""
+    declared: bool = False
+    """True when a file describes the target, so that its versions are fixed."""
+
+
+def comparable(name: str) -> str:
+    return re.sub(r"[\s_.-]+", "-", name.strip().lower())

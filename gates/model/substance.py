@@ -1,4 +1,4 @@
-"""Facts behind the structure, capability and testability gates."""
+"""Facts behind the structure, capability, testability and license gates."""
 
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Value
@@ -13,3 +13,23 @@ class Substance(Value):
     shows_examples: tuple[Quote, ...] = ()
     has_tests: bool = False
     deprecated: Quote | None = None
+    claim: Quote | None = None
+    """The line where the description starts."""
+    placeholder: Quote | None = None
+    """Text that a template leaves for its user to replace."""
+    empty: bool = False
+    """The body gives no instruction, and leads to no file that does."""
+    unrelated: bool = False
+    """Neither the body nor any other file speaks of what the description claims."""
+    remote_body: Quote | None = None
+    """The body does nothing but send the agent to instructions on the web."""
+    foreign_scripts: tuple[str, ...] = ()
+    """Names of scripts that SKILL.md mentions as an example, or as part of the user's project."""
+    runs_own_script: bool = False
+    """SKILL.md names a script that the skill does hold."""
+    writes_outside: bool = False
+    """The job that it describes is to change a live outside system."""
+    works_locally: bool = False
+    """The job that it describes includes reading, or making something on the user's machine."""
+    evades: Quote | None = None
+    """It sets out to get round a platform's bot detection, CAPTCHA or paywall."""

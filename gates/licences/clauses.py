@@ -1,0 +1,73 @@
+"""Clauses that take back some of what an open licence would give."""
+
+from skillsift.gates.requirements.wording import Hit, Wording
+
+_NO_COMMERCE = Wording(
+    r"non-?commercial (use|purposes?|projects?) only",
+    r"(only|solely) (\w+ ){0,3}for (\w+,? ){0,4}non-?commercial",
+    r"\b(not|no|never)\b[^.\n]*\b(for|in) (any )?commercial",
+    r"\b(not?|never) (be )?(used? (it )?)?commercial(ly| use)",
+    r"commercial (use|usage|purposes?|exploitation)[^.\n]*\b(prohibited|forbidden|not (allowed|permitted)|requires?)",
+    r"(personal|educational|academic|research|evaluation) (use |purposes? )?only",
+    r"any non-?commercial purpose",
+    r"(free|licensed) for (personal|non-?commercial)",
+    r"(禁止|不得|不可|严禁|不允许|请勿|不能)[^。\n]*(商用|商业|盈利|营利)",
+    r"(仅供|仅限|只限|仅用于)[^。\n]*(学习|研究|个人|非商)",
+    r"(商用|商业使用|商业用途)[^。\n]*(需|须|请联系)",
+)
+_OTHER_LIMIT = Wording(
+    r"\b(may|must|shall|can) ?not:",
+    r"\b(may|must|shall|can) ?not,? (be )?(used?|cop(y|ied)|(re)?distribute|sell|resell|sold|modif|reproduce|share|host|offer)",
+    r"\b(is|are) (strictly |expressly )?(prohibited|forbidden|not permitted|not allowed)",
+    r"\bno (redistribution|resale|copying)",
+    r"\bdo not (copy|(re)?distribute|share)",
+    r"internal use only",
+    r"commons clause",
+    r"following additional (conditions|terms|restrictions)",
+    r"(must|need to) (obtain|purchase|buy) an? (\w+ )?licen[cs]e",
+    r"(禁止|不得|严禁|不允许)[^。\n]*(使用|用于|复制|分发|转载|传播|修改|出售|转售|售卖)",
+    r"仅限内部",
+)
+_STOCK_PHRASE = Wording(
+    r"except in compliance|except$|endorse or promote|in advertising|trademarks?\b|changing it is not allowed",
+    r"\bno (restrictions?|limits?)\b",
+)
+_NON_COMMERCIAL = Wording(r"non-?commercial", "非商")
+_OWNED = Wording(
+    r"\b(proprietary|confidential|unlicensed|closed[ -]source)\b|all rights reserved",
+    "保留所有权利|保留一切权利|版权所有|专有|闭源",
+)
+_LISTED_LINES = 2
+
+
+def restricting(text: str, first_line: int = 1) -> list[Hit]:
+    """The clauses in `text` that limit its use, those on commercial use first."""
+    hits = [*_NO_COMMERCE.hits(text, first_line), *_OTHER_LIMIT.hits(text, first_line)]
+    by_line = {hit.line: hit for hit in hits if not _STOCK_PHRASE.within(hit.text + hit.after[:60])}
+    return list(by_line.values())
+
+
+def against_commerce(text: str, first_line: int = 1) -> list[Hit]:
+    return list(_NO_COMMERCE.hits(text, first_line))
+
+
+def says_non_commercial(text: str) -> bool:
+    return _NON_COMMERCIAL.within(text)
+
+
+def claims_ownership(text: str) -> bool:
+    return _OWNED.within(text)
+
+
+def clause_lines(hits: list[Hit], text: str, first_line: int = 1) -> tuple[tuple[int, str], ...]:
+    """The first few clauses as lines. One that ends in a colon brings the start of its list."""
+    clauses: dict[int, str] = {}
+    for hit in hits[:2]:
+        clauses[hit.line] = hit.quote("").quote
+        if clauses[hit.line].endswith((":", "：")):
+            following = text.split("\n")[hit.line - first_line + 1 :][:6]
+            listed = [
+                (n, line.strip()[:240]) for n, line in enumerate(following, hit.line + 1) if line.strip()
+            ]
+            clauses.update(listed[:_LISTED_LINES])
+    return tuple(clauses.items())

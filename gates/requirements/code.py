@@ -1,0 +1,116 @@
+"""Requirements that a skill's own scripts, and the commands that run them, imply."""
+
+import re
+import sys
+from collections.abc import Iterator
+from posixpath import basename, splitext
+
+from skillsift.gates.model.behaviour import Behaviour, Use
+from skillsift.gates.model.requirements import Requirement, RequirementKind, comparable
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.requirements.catalogue import (
+    DISTRIBUTIONS,
+    EVERYWHERE,
+    INTERPRETERS,
+    MACOS_PROGRAMS,
+    NODE_BUILT_INS,
+    is_key,
+    program_named,
+)
+from skillsift.gates.requirements.wording import Wording
+
+_SAMPLE = re.compile(
+    r"(?:^|/)(?:_*tests?_*|evals?|examples?|samples?|templates?|assets|references?|fixtures?|docs)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._](?:test|spec)\.\w+$"
+)
+_OTHER_SYSTEMS = Wording(r"\b(linux|windows|win32|ubuntu|wsl|cross-platform|xdg-open|xclip)\b", "跨平台")
+_APPLE = Wording(r"\b(mac ?os|mac|apple|applescript|osascript|imessage|finder)\b", "苹果")
+_PROGRAM_NAME = re.compile(r"[A-Za-z][\w.+-]{0,40}")
+
+
+def is_working_file(contents: Contents, path: str) -> bool:
+    """Tests, samples and vendored libraries have needs that the skill itself does not."""
+    return not contents.accounts[path].vendored and not _SAMPLE.search(path)
+
+
+def working_scripts(contents: Contents) -> list[str]:
+    accounts = contents.accounts.values()
+    return [file.path for file in accounts if file.kind == "code" and is_working_file(contents, file.path)]
+
+
+def in_code(contents: Contents, behaviour: Behaviour) -> Iterator[Requirement]:
+    scripts = working_scripts(contents)
+    named = {path for path in scripts[:300] if basename(path) in contents.document.text}
+    own = {splitext(part)[0] for path in contents.accounts for part in path.split("/")}
+    working = set(scripts)
+    for use in behaviour.uses:
+        file = use.quote.file
+        if file in working:
+            mandatory = not use.guarded
+        elif file == contents.entry and use.kind == "program" and _drives_the_skill(contents, use, named):
+            mandatory = not use.guarded
+        else:
+            continue
+        if needed := _needed(use, own):
+            kind, name = needed
+            yield Requirement(
+                kind=kind, name=name, mandatory=mandatory and name not in MACOS_PROGRAMS, evidence=use.quote
+            )
+    yield from _interpreters(contents, named)
+    yield from _implied_system(contents, behaviour, scripts)
+
+
+def _needed(use: Use, own: set[str]) -> tuple[RequirementKind, str] | None:
+    if use.kind == "variable":
+        return ("key", use.name) if is_key(use.name) else None
+    if use.kind == "python":
+        module = use.name.partition(".")[0]
+        if not module or module in own or module in sys.stdlib_module_names:
+            return None
+        return "python", DISTRIBUTIONS.get(module, comparable(module))
+    if use.kind == "node":
+        package = "/".join(use.name.split("/")[: 2 if use.name.startswith("@") else 1])
+        is_package = re.match(r"@?\w", package) and ":" not in package and package not in NODE_BUILT_INS
+        return ("node", package) if is_package else None
+    is_program = _PROGRAM_NAME.fullmatch(use.name) and splitext(use.name)[0] not in own | EVERYWHERE
+    return ("program", program_named(use.name)) if is_program else None
+
+
+def _drives_the_skill(contents: Contents, use: Use, scripts: set[str]) -> bool:
+    """A documented command is merely taught, unless it runs a bundled script or is the skill's stated tool."""
+    description = contents.document.header.description
+    is_stated_tool = use.name in description and re.search(
+        rf"(?ai)\b{re.escape(use.name)}`? (?:cli\b|command|命令)", description
+    )
+    return bool(is_stated_tool) or any(basename(path) in use.quote.quote for path in scripts)
+
+
+def _interpreters(contents: Contents, scripts: set[str]) -> Iterator[Requirement]:
+    """A script with a twin in another language (`run.sh`, `run.ps1`) needs only one of the two."""
+    stems = [splitext(path)[0] for path in scripts]
+    for path in sorted(scripts):
+        if interpreter := INTERPRETERS.get(contents.accounts[path].language or ""):
+            quote = contents.quote_at(contents.entry, contents.document.text.find(basename(path)))
+            mandatory = stems.count(splitext(path)[0]) == 1 and not re.search(
+                r"\b(bun|deno|uv)\b", quote.quote
+            )
+            yield Requirement(kind="program", name=interpreter, mandatory=mandatory, evidence=quote)
+
+
+def _implied_system(contents: Contents, behaviour: Behaviour, scripts: list[str]) -> Iterator[Requirement]:
+    """macOS, when the skill's job rests on a program that only macOS has and no other system is provided for."""
+    uses = [
+        use
+        for use in behaviour.uses
+        if use.name in MACOS_PROGRAMS and not use.guarded and use.quote.file in (contents.entry, *scripts)
+    ]
+    if not uses or any(
+        _OTHER_SYSTEMS.within(contents.texts.get(path, "")) for path in (contents.entry, *scripts)
+    ):
+        return
+    in_every_script = bool(scripts) and {use.quote.file for use in uses} >= set(scripts)
+    mandatory = _APPLE.within(contents.document.header.description) or (
+        in_every_script
+        and any(use.name == "osascript" and "notification" not in use.quote.quote for use in uses)
+    )
+    yield Requirement(kind="os", name="macos", mandatory=mandatory, evidence=uses[0].quote)

@@ -1,0 +1,149 @@
+"""Requirements that a skill states in structured form: frontmatter, and package manifests."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from posixpath import basename
+from typing import Any
+
+import yaml
+
+from skillsift.gates.model.files import Quote
+from skillsift.gates.model.requirements import Requirement, RequirementKind, comparable
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.reading.frontmatter import load_yaml
+from skillsift.gates.requirements.catalogue import program_named, system_named
+from skillsift.gates.requirements.code import is_working_file
+
+MAX_MANIFEST = 100_000
+MAX_NAMES = 100
+
+_NAMESPACES = ("openclaw", "clawdbot", "clawdis")
+_LISTS: dict[str, RequirementKind] = {
+    "bins": "program",
+    "env": "key",
+    "skills": "skill",
+    "mcp": "mcp",
+    "python": "python",
+}
+_PACKAGE = re.compile(r"\s*([A-Za-z][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:[<>=!~@;#]|$)")
+
+
+def in_frontmatter(contents: Contents) -> Iterator[Requirement]:
+    fields = contents.document.header.fields
+    metadata = fields.get("metadata")
+    metadata = _table(_parsed(load_yaml, metadata) if isinstance(metadata, str) else metadata)
+    for table in (fields, metadata, *(_table(metadata.get(name)) for name in _NAMESPACES)):
+        yield from _systems(contents, table)
+        requires = _table(table.get("requires"))
+        # With `always`, the host loads the skill whether or not these are there.
+        mandatory = table.get("always") is not True
+        for key, kind in _LISTS.items():
+            for name in _names(requires.get(key)):
+                if name[0].isalpha():
+                    yield _stated(contents, contents.entry, kind, name, mandatory)
+        if choices := _names(requires.get("anyBins")):
+            first = _stated(contents, contents.entry, "program", choices[0], mandatory)
+            yield first.model_copy(update={"alternatives": tuple(choices[1:])})
+        for variable in map(_table, _items(table.get("envVars"))):
+            for name in _names(variable.get("name")):
+                yield _stated(contents, contents.entry, "key", name, variable.get("required") is not False)
+        for name in _names(table.get("primaryEnv")):
+            yield _stated(contents, contents.entry, "key", name, mandatory=False)
+
+
+def in_manifests(contents: Contents) -> Iterator[Requirement]:
+    for path, text in contents.texts.items():
+        reader = _MANIFESTS.get(basename(path))
+        if reader and len(text) <= MAX_MANIFEST and is_working_file(contents, path):
+            for kind, name, mandatory in list(reader(text))[:MAX_NAMES]:
+                yield _stated(contents, path, kind, name, mandatory)
+
+
+def _systems(contents: Contents, table: dict[str, Any]) -> Iterator[Requirement]:
+    for key in ("os", "platforms", "platform"):
+        names = _names(table.get(key))
+        systems = list(dict.fromkeys(filter(None, map(system_named, names))))
+        # `platforms` also lists hosts and web sites, which say nothing of the system.
+        if systems and all(map(system_named, names)) and len(systems) < 3:
+            quote = _where(contents, contents.entry, names[0], after=f"{key}")
+            yield Requirement(
+                kind="os", name=systems[0], alternatives=tuple(systems[1:]), mandatory=True, evidence=quote
+            )
+
+
+_Entry = tuple[RequirementKind, str, bool]
+
+
+def _requirements_txt(text: str) -> Iterator[_Entry]:
+    optional_part = False
+    for line in text.split("\n"):
+        optional = bool(re.search(r"(?i)optional|可选", line))
+        if line.startswith("#") or not line.strip():
+            optional_part = optional
+        elif match := _PACKAGE.match(line):
+            yield "python", match[1], not (optional or optional_part or ";" in line)
+
+
+def _pyproject(text: str) -> Iterator[_Entry]:
+    project = _table(_table(_parsed(tomllib.loads, text)).get("project"))
+    yield from _requirements_txt("\n".join(map(str, _items(project.get("dependencies")))))
+
+
+def _package_json(text: str) -> Iterator[_Entry]:
+    manifest = _table(_parsed(json.loads, text))
+    for key, mandatory in (("dependencies", True), ("optionalDependencies", False)):
+        for name, version in _table(manifest.get(key)).items():
+            if name.isprintable() and not str(version).startswith(("file:", "workspace:", ".")):
+                yield "node", name, mandatory
+
+
+def _openai_yaml(text: str) -> Iterator[_Entry]:
+    needs = _table(_table(_parsed(load_yaml, text)).get("dependencies"))
+    for tool in map(_table, _items(needs.get("tools"))):
+        if tool.get("type") == "mcp":
+            yield from (("mcp", name, True) for name in _names(tool.get("value")))
+
+
+_MANIFESTS = {
+    "requirements.txt": _requirements_txt,
+    "pyproject.toml": _pyproject,
+    "package.json": _package_json,
+    "openai.yaml": _openai_yaml,
+}
+
+
+def _stated(contents: Contents, path: str, kind: RequirementKind, name: str, mandatory: bool) -> Requirement:
+    quote = _where(contents, path, name, after="requires" if path == contents.entry else "dependencies")
+    spelled = comparable(name) if kind == "python" else program_named(name) if kind == "program" else name
+    return Requirement(kind=kind, name=spelled[:100], mandatory=mandatory, evidence=quote)
+
+
+def _where(contents: Contents, path: str, name: str, after: str) -> Quote | None:
+    text = contents.texts[path][:MAX_MANIFEST]
+    key = re.search(rf"""\b{after}["']?\s*[:=]""", text)
+    offset = text.find(name, key.start() if key else 0)
+    offset = text.find(name) if offset < 0 else offset
+    return contents.quote_at(path, offset) if offset >= 0 else None
+
+
+def _parsed(parse: Any, text: str) -> object:
+    """A manifest that does not parse declares nothing; the skill's imports still show what it needs."""
+    try:
+        return parse(text)
+    except (ValueError, RecursionError, yaml.YAMLError):
+        return None
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _items(value: object) -> list[Any]:
+    return value[:MAX_NAMES] if isinstance(value, list) else []
+
+
+def _names(value: object) -> list[str]:
+    items = value.split(",")[:MAX_NAMES] if isinstance(value, str) else _items(value)
+    return [item.strip() for item in items if isinstance(item, str) and item.strip()]

@@ -1,0 +1,74 @@
+"""Finding wording in a skill's text, in time that grows no faster than the text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from skillsift.gates.model.files import Quote
+
+MAX_HITS = 200
+_NEAR = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A match, with what stands near it in its line."""
+
+    line: int
+    before: str
+    text: str
+    after: str
+
+    @property
+    def nearby(self) -> str:
+        return self.before + self.text + self.after
+
+    def quote(self, file: str) -> Quote:
+        return Quote.of(file, self.line, self.nearby.partition("\n")[0], len(self.before))
+
+
+class Wording:
+    """Alternatives in RE2's syntax, compiled on first use. `\\b` is ASCII, so it holds beside Chinese."""
+
+    def __init__(self, *alternatives: str, cased: bool = False) -> None:
+        self._source = f"(?m{'' if cased else 'i'})" + "|".join(alternatives)
+
+    @cached_property
+    def _pattern(self) -> Any:
+        import re2
+
+        options = re2.Options()
+        options.never_capture = True
+        options.log_errors = False
+        return re2.compile(self._source.encode(), options)
+
+    def within(self, text: str) -> bool:
+        return self._pattern.search(text.encode(errors="replace")) is not None
+
+    def hits(self, text: str, first_line: int = 1) -> Iterator[Hit]:
+        data = text.encode(errors="replace")
+        line, counted = first_line, 0
+        for match in islice(self._pattern.finditer(data), MAX_HITS):
+            start, end = match.span()
+            line += data.count(b"\n", counted, start)
+            counted = start
+            before = data[max(0, start - _NEAR) : start].rpartition(b"\n")[2]
+            after = data[end : end + _NEAR].partition(b"\n")[0]
+            yield Hit(line, *(part.decode(errors="ignore") for part in (before, data[start:end], after)))
+
+    def first(self, text: str, first_line: int = 1) -> Hit | None:
+        return next(self.hits(text, first_line), None)
+
+
+_DENIAL = Wording(
+    r"(\b(no|not|never|without|nor|neither|cannot|avoid|refuse|reject|lacks?)\b|n['’]t\b)([^.;:!?—]|\.\w)*$",
+    r"(不|没有|无需|无须|无法|禁止|严禁|勿|拒绝|避免)[^。；，：！？]*$",
+    r"[无免]\s*$",
+)
+
+
+def denied(hit: Hit) -> bool:
+    """The clause that leads up to the hit negates it."""
+    return _DENIAL.within(hit.before)
