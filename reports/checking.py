@@ -29,7 +29,7 @@ def overview(records: Sequence[TrustRecord], view: View) -> list[Block]:
     if not records:
         return [Paragraph(say("No skill was found.", "没有找到任何技能。"))]
     counts = label_counts(records)
-    legend = Facts([((label_tag(label), f" {n:,}"), LABEL_MEANINGS[label]) for label, n in counts.items()])
+    legend = Facts([((f"{n:,} ", label_tag(label)), LABEL_MEANINGS[label]) for label, n in counts.items()])
     blocks = [legend, *label_filters(records), *attention(records, view)]
     blocks += [Heading(say("Every skill", "全部技能")), *_by_home(records, view)]
     if view.technical:
@@ -82,7 +82,7 @@ def _remarks(record: TrustRecord) -> Text:
     found = len(serious(record))
     minor = len(record.findings) - found
     return dotted(
-        say("stopped at {gates}", "卡在{gates}", gates=stopped) if stopped else "",
+        say("stopped at {gates}", "未过关卡：{gates}", gates=stopped) if stopped else "",
         say("trial failed", "试跑失败") if record.safe_trial == "fail" else "",
         say("waiver", "有豁免") if record.waivers else "",
         say("needs a decision", "需要你决定") if decisions(record) else "",

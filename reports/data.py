@@ -1,4 +1,4 @@
-"""A run as JSON and YAML. Every key here is a promise, so each is named: a new field is not shipped unasked."""
+"""A run as JSON and YAML. Each key is a promise, so each is named: a new field is not shipped unasked."""
 
 import json
 from collections.abc import Iterator

@@ -17,7 +17,7 @@ _BREAKS = re.compile(r"[\t\n\r]+")
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=[wW]{3})\.|!$")
 _BLOCK_OPENER = re.compile(r"^(?:[-+=#]|\d{1,9}[.)](?= |$))")
 _BACKTICKS = re.compile("`+")
-_MERMAID_SYNTAX = re.compile(r"[^0-9A-Za-z ,.\x80-\U0010ffff]|[\xb0\xb6\xdf\ufb02]")
+_MERMAID_SYNTAX = re.compile(r"[^0-9A-Za-z ,.()\x80-\U0010ffff]|[\xb0\xb6\xdf\ufb02]")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)
 
 

@@ -23,6 +23,7 @@ from skillsift.reports.page import (
     meter,
 )
 from skillsift.reports.view import View
+from skillsift.reports.words import about
 
 _NODE_STYLES: dict[Tone, str] = {
     "good": "fill:#dcf5e3,stroke:#1a7f37,color:#111",
@@ -53,7 +54,7 @@ class Markdown:
             case Table():
                 return self._table(block.columns, block.rows)
             case Facts():
-                return self._table(("", ""), [(strong(name), value) for name, value in block.rows])
+                return self._bullets(Bullets([about(strong(name), value) for name, value in block.rows]))
             case Quoted():
                 return ["> " + self._line((code(block.text), " — ", link(block.place, block.url)))]
             case Command():
@@ -63,7 +64,8 @@ class Markdown:
                 opening = f"<details{' open' * block.open}><summary>{summary}</summary>"
                 return [opening, "", *self._blocks(block.blocks), "", "</details>"]
             case Bars():
-                return self._table(("", "", ""), [(bar.name, meter(bar), bar.caption) for bar in block.bars])
+                gauges = [(meter(bar, 5), " ", bar.caption) for bar in block.bars]
+                return self._table([bar.name for bar in block.bars], [gauges])
             case Diagram():
                 return escape.markdown_fence("\n".join(self._mermaid(block)), "mermaid")
             case Card():
@@ -103,10 +105,11 @@ class Markdown:
         return escape.markdown_line(self._inline(text))
 
     def _inline(self, text: Text, in_table: bool = False) -> str:
-        return "".join(_span(span, in_table) for span in spans(text, self.language))
+        parts = spans(text, self.language)
+        return "".join(_span(span, in_table, alone=len(parts) == 1) for span in parts)
 
 
-def _span(span: Span, in_table: bool) -> str:
+def _span(span: Span, in_table: bool, alone: bool) -> str:
     if span.style == "code":
         return escape.markdown_code(span.text, in_table)
     text = escape.markdown(span.text)
@@ -116,4 +119,5 @@ def _span(span: Span, in_table: bool) -> str:
     if span.style in ("plain", "muted"):
         return text
     # Asterisks beside punctuation or a space are not always emphasis, above all in Chinese.
-    return f"**{text}**" if text[0].isalnum() and text[-1].isalnum() else f"<b>{text}</b>"
+    starred = text == text.strip() if alone else text[0].isalnum() and text[-1].isalnum()
+    return f"**{text}**" if starred else f"<b>{text}</b>"

@@ -18,7 +18,7 @@ _FAMILIES: dict[Family, Text] = {
     "github": say("github", "GitHub"),
 }
 _UNVERIFIED = say(
-    "Ranked by fit alone: nobody has checked these for safety or licence. Run `skillsift vet` before you install.",
+    "Ranked by fit alone: safety and licence were not checked. Run `skillsift vet` before you install.",
     "仅按契合度排序，未检查安全性和许可证。安装前请先运行 `skillsift vet`。",
 )
 
@@ -56,13 +56,13 @@ def set_aside(step: StepResult, view: View) -> list[Block]:
         len(step.set_aside),
         "{n} skill was set aside: it does not fit",
         "{n} skills were set aside: they do not fit",
-        "另有 {n} 个技能不符合需求，已排除",
+        "已排除 {n} 个不符合需求的技能",
     )
     items = [
         Item(about(named(skill.name, skill.identity), skill.reason), _identity(skill.identity, view))
         for skill in step.set_aside
     ]
-    return [Details(summary, [Bullets(items)], open=not step.matches and len(items) <= 3)]
+    return [Details(summary, [Bullets(items)])]
 
 
 def _match(match: Match, view: View) -> Item:

@@ -34,9 +34,23 @@ _ANSI: dict[Style, str] = {
     "warn": "1;33",
     "bad": "1;31",
 }
+_MARKS: dict[Style, str] = {"code": "`{}`", "good": "[{}]", "fair": "[{}]", "warn": "[{}]", "bad": "[{}]"}
+"""What stands in for colour."""
+_BAR_WIDTH = 32
 _NARROWEST = 40
 _GAP = "  "
 _HOW_TO_UNFOLD = say("▸ is folded; `--technical` unfolds it.", "▸ 表示已折叠，加 `--technical` 可展开。")
+
+
+def _belong_together(above: Block | None, below: Block) -> bool:
+    if isinstance(below, Heading):
+        return False
+    return (
+        isinstance(above, Heading)
+        or isinstance(below, Details)
+        or (isinstance(above, Paragraph) and isinstance(below, Bullets))
+        or (isinstance(above, Command) and isinstance(below, Paragraph))
+    )
 
 
 class Terminal:
@@ -56,7 +70,7 @@ class Terminal:
         previous: Block | None = None
         for block in blocks:
             if drawn := self._block(block, width):
-                close = tight or (isinstance(previous, Heading) and not isinstance(block, Heading))
+                close = tight or _belong_together(previous, block)
                 lines += drawn if close or not lines else ["", *drawn]
                 previous = block
         return lines
@@ -83,9 +97,9 @@ class Terminal:
             case Details():
                 return self._details(block, width)
             case Bars():
-                return self._grid([(bar.name, meter(bar), bar.caption) for bar in block.bars], width)
+                return self._bars(block, width)
             case Card():
-                return self._blocks(block.blocks, width)
+                return self._blocks(block.blocks, width, tight=block.tone is None)
             case Diagram() | Filters():
                 return []
             case _:
@@ -105,6 +119,12 @@ class Terminal:
             first, *rest = self._text(item.text, width - 2) + self._blocks(item.blocks, width - 2, tight=True)
             lines += [f"• {first}", *(_GAP + line for line in rest)]
         return lines
+
+    def _bars(self, bars: Bars, width: int) -> list[str]:
+        cells: list[Text] = [cell for bar in bars.bars for cell in (bar.name, muted(meter(bar)), bar.caption)]
+        across = 3 * max(1, min(width // _BAR_WIDTH, 3))
+        cells += [""] * (-len(cells) % across)
+        return self._grid([cells[at : at + across] for at in range(0, len(cells), across)], width)
 
     def _details(self, details: Details, width: int) -> list[str]:
         if details.open or self.view.technical:
@@ -132,7 +152,11 @@ class Terminal:
         return [self._paint(line) for line in wrap(self._line(text), width)]
 
     def _line(self, text: Text) -> Line:
-        return [Span(escape.visible(span.text), span.style) for span in spans(text, self.view.language)]
+        marks = {} if self.view.colour else _MARKS
+        return [
+            Span(marks.get(span.style, "{}").format(escape.visible(span.text)), span.style)
+            for span in spans(text, self.view.language)
+        ]
 
     def _paint(self, line: Line) -> str:
         if not self.view.colour:

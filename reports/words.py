@@ -47,8 +47,8 @@ SEVERITIES: dict[Severity, Text] = {
     "critical": tag(say("critical", "严重"), "bad"),
     "high": tag(say("high", "高危"), "bad"),
     "medium": tag(say("medium", "中危"), "warn"),
-    "low": say("low", "低危"),
-    "info": say("info", "提示"),
+    "low": tag(say("low", "低危"), "fair"),
+    "info": tag(say("info", "提示"), "fair"),
 }
 """Worst first."""
 USES: dict[IntendedUse, Text] = {

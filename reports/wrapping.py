@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells
 
@@ -11,7 +13,7 @@ Line = list[Span]
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（“「『《", "，。、；：？！）”」』》"
-_WORD = re.compile(f" +|[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*")
+_WORD = re.compile(f"[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*")
 
 
 def width_of(line: Line) -> int:
@@ -25,37 +27,30 @@ def _cells(text: str) -> int:
 def wrap(line: Line, width: int) -> list[Line]:
     if width_of(line) <= width:
         return [line]
-    lines: list[Line] = [[]]
-    used = 0
-    for word in _words(line, width):
-        size = _cells(word.text)
-        if used and used + size > width:
-            lines.append([])
-            used = 0
-        if used or word.text.strip(" "):
-            _append(lines[-1], word)
-            used += size
-    return [_trimmed(line) for line in lines if line] or [[]]
+    # Code that fits on a line is kept whole, so that it can be copied.
+    text = "".join(
+        span.text.replace(" ", "_") if span.style == "code" and _cells(span.text) < width else span.text
+        for span in line
+    )
+    styled = [(character, span.style) for span in line for character in span.text]
+    return [
+        [Span("".join(c for c, _ in run), style) for style, run in groupby(styled[start:end], itemgetter(1))]
+        for start, end in _stretches(text, width)
+    ]
 
 
-def _words(line: Line, width: int) -> Iterator[Span]:
-    for span in line:
-        # Code that fits on a line is kept whole, so that it can be copied.
-        whole = span.style == "code" and _cells(span.text) <= width
-        for word in [span.text] if whole else _WORD.findall(span.text):
-            for piece in chop_cells(word, width) if _cells(word) > width else [word]:
-                yield Span(piece, span.style)
-
-
-def _append(line: Line, word: Span) -> None:
-    if line and line[-1].style == word.style:
-        line[-1] = Span(line[-1].text + word.text, word.style)
-    else:
-        line.append(word)
-
-
-def _trimmed(line: Line) -> Line:
-    return [*line[:-1], Span(line[-1].text.rstrip(" "), line[-1].style)]
+def _stretches(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """Where each line starts and ends."""
+    start = end = used = 0
+    for found in _WORD.finditer(text):
+        at = found.start()
+        for piece in chop_cells(found[0], width) if _cells(found[0]) > width else [found[0]]:
+            used += at - end + _cells(piece)
+            if used > width:
+                yield start, end
+                start, used = at, _cells(piece)
+            at = end = at + len(piece)
+    yield start, end
 
 
 def share(wanted: list[int], room: int) -> list[int]:
