@@ -25,6 +25,8 @@ class Subject(Value):
     evidence: Evidence
     inherited: tuple[Licence, ...] = ()
     """Terms from the folders above, nearest first. Their files are named from the skill: `../../LICENSE`."""
+    inherited_from: tuple[str, ...] = ()
+    """The ids of the files that hold those terms, so that a waiver lapses when one changes."""
     siblings: tuple["Subject", ...] = ()
     """Every other skill that it requires, directly or not. Their own `siblings` are empty."""
     absent: tuple[Reference, ...] = ()
@@ -45,6 +47,7 @@ class Waiver(Value):
     """One security rule; None waives the gate."""
     basis: str
     """A digest of the evidence that was waived. The waiver lapses when that changes."""
+    use: IntendedUse = "internal"
     reason: str
     by: str
     granted: date

@@ -7,7 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skillsift.pipeline.errors import UnreachableError
 
@@ -56,8 +56,16 @@ def git_for(git_dir: Path | None, *, network: bool = False, config: Sequence[str
     except ImportError as error:
         raise GitError("git is not installed, or not on PATH. Install git and run again") from error
     git = Git()
-    git.update_environment(**_ENVIRONMENT, GIT_ALLOW_PROTOCOL="https:http:ssh:file" if network else "none")
-    git.set_persistent_git_options(c=[*_CONFIG, *config], git_dir=str(git_dir or os.devnull))
+    environment = _ENVIRONMENT | {
+        "GIT_DIR": str(git_dir or os.devnull),
+        "GIT_ALLOW_PROTOCOL": "https:http:ssh:file" if network else "none",
+    }
+    # Passed in the environment, after the user's own, since arguments would show a URL's password to `ps`.
+    for index, setting in enumerate((*_CONFIG, *config), int(os.environ.get("GIT_CONFIG_COUNT") or 0)):
+        key, _, value = setting.partition("=")
+        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        environment["GIT_CONFIG_COUNT"] = str(index + 1)
+    git.update_environment(**environment)
     return git
 
 
@@ -68,9 +76,9 @@ def run(
     timeout: float = 120,
     too_large: Callable[[], bool] = lambda: False,
 ) -> Output:
-    command, *rest = arguments
+    command = [git.GIT_PYTHON_GIT_EXECUTABLE, *arguments]
     # A session of its own leaves ssh no terminal to prompt on, and lets one signal stop git's children too.
-    handle = getattr(git, command)(*rest, as_process=True, istream=subprocess.PIPE, start_new_session=True)
+    handle: Any = git.execute(command, as_process=True, istream=subprocess.PIPE, start_new_session=True)
     process: subprocess.Popen[bytes] = handle.proc
     deadline = time.monotonic() + timeout
     pending: bytes | None = stdin

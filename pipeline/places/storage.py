@@ -56,14 +56,12 @@ class GitStorage:
             if entry.mode == SUBMODULE:
                 return _unread(path, entry, "submodule")
             try:
-                _, _, size, stream = git.stream_object_data(entry.blob)
-            except (ValueError, BrokenPipeError):  # GitPython's ways to say that the blob is absent
-                git.clear_cache()
+                size = git.get_object_header(entry.blob)[2]
+            except ValueError:  # GitPython's way to say that the blob is absent
                 return _unread(path, entry, "missing")
             if size > MAX_HASHED_BYTES:
-                git.clear_cache()
                 return _unread(path, entry, "too-large", size)
-            return _consumed(path, entry, size, stream.read, limit)
+            return _consumed(path, entry, size, git.stream_object_data(entry.blob)[3].read, limit)
 
         try:
             yield read

@@ -50,7 +50,7 @@ def _enclosing(folder: Path, github_url: str) -> FolderSnapshot:
     for above in (folder, *folder.parents):
         if (above / ".git").exists():
             checkout = CheckoutSnapshot(above, folder.relative_to(above).as_posix(), github_url)
-            # A folder that merely lies inside someone's checkout takes nothing from it, its licence least of all.
+            # A folder that merely lies inside a checkout takes nothing from it, not even its licence.
             if above == folder or checkout.tracks(checkout.named):
                 return checkout
             break

@@ -33,12 +33,15 @@ class Found:
     lost: list[Origin] = field(default_factory=list)
     """Listed skills that are gone from their repository, or whose origin can't be established."""
     errors: list[SkillsiftError] = field(default_factory=list)
+    searched_in_full: bool = False
+    """Some outside source answered in full, so finding nothing is an answer too."""
 
     def extend(self, other: "Found") -> None:
         self.candidates += other.candidates
         self.reports += other.reports
         self.lost += other.lost
         self.errors += other.errors
+        self.searched_in_full |= other.searched_in_full
 
 
 def locate(workspace: Workspace, places: Sequence[str]) -> Found:

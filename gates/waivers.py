@@ -1,0 +1,66 @@
+"""What a waiver can clear, and when it has lapsed."""
+
+import hashlib
+from collections.abc import Iterator
+
+from skillsift.gates.model.verdict import GateName, GateResult, Policy, Subject, Waiver
+from skillsift.queries.language import Phrase
+
+_WAIVED = Phrase(
+    en="Waived by {by} until {expires}. Otherwise: {reason}",
+    zh="已由 {by} 豁免至 {expires}。原因本是：{reason}",
+)
+_EXPIRED = Phrase(
+    en="The waiver of `{what}` expired on {expires}.", zh="对 `{what}` 的豁免已于 {expires} 到期。"
+)
+_OUTDATED = Phrase(
+    en="The waiver of `{what}` lapsed, because what it waived has changed.",
+    zh="对 `{what}` 的豁免已失效，因为被豁免的内容变了。",
+)
+
+
+def can_waive_whole(gate: GateName, result: GateResult) -> bool:
+    """No decision makes a missing skill exist, and a harmful act must be waived by its own rule."""
+    return result.result == "unresolved" or (
+        result.result == "fail" and gate not in ("source", "structure", "security")
+    )
+
+
+def basis(subject: Subject, gate: GateName, result: GateResult) -> str:
+    """A digest of what a waiver of this result rests on. For security, that is every file."""
+    if gate == "security":
+        return subject.evidence.fingerprint
+    parts = [gate, result.code, *(quote.quote for quote in result.evidence)]
+    if gate == "license":
+        cited = {licence.evidence.file for licence in subject.evidence.licences} - {subject.evidence.entry}
+        parts += [
+            *(file.digest for file in subject.evidence.files if file.path in cited),
+            *subject.inherited_from,
+        ]
+    elif not result.evidence:
+        parts.append(subject.evidence.fingerprint)
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+
+
+def waivers_for(subject: Subject, policy: Policy) -> list[Waiver]:
+    """By fingerprint too, so that a waiver follows the same bytes when they are installed."""
+    key, fingerprint = subject.origin.key, subject.evidence.fingerprint
+    return [waiver for waiver in policy.waivers if waiver.key == key or waiver.fingerprint == fingerprint]
+
+
+def in_force(waiver: Waiver, expected_basis: str, policy: Policy) -> bool:
+    # A licence accepted for one use is not accepted for another.
+    same_use = waiver.gate != "license" or waiver.use == policy.use
+    return waiver.basis == expected_basis and policy.today <= waiver.expires and same_use
+
+
+def waived(result: GateResult, waiver: Waiver) -> GateResult:
+    reason = _WAIVED.format(by=waiver.by, expires=waiver.expires, reason=result.reason)
+    return GateResult(result="pass", code="waived", reason=reason, evidence=result.evidence)
+
+
+def lapses(unused: list[Waiver], gates: dict[GateName, GateResult], policy: Policy) -> Iterator[Phrase]:
+    for waiver in unused:
+        if gates[waiver.gate].result != "pass":
+            wording = _EXPIRED if policy.today > waiver.expires else _OUTDATED
+            yield wording.format(what=waiver.rule or waiver.gate, expires=waiver.expires)

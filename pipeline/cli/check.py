@@ -1,0 +1,28 @@
+"""`check`: a trust record for every skill in the places named."""
+
+from typing import Annotated
+
+import typer
+
+from skillsift.pipeline.cli.finish import conditions, finish
+from skillsift.pipeline.cli.options import JUDGING, REPORTING, Shared, takes
+from skillsift.pipeline.stages.check import check
+
+
+@takes(*JUDGING, *REPORTING, "fail_on")
+def check_command(
+    shared: Shared,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="TARGET...",
+            help="A folder, a git URL, a GitHub tree URL or owner/repo[:path][@rev].",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
+    """Vet every skill in the targets. Exits 4 if any is Blocked."""
+    fail_on = conditions(shared.fail_on, default="blocked")
+    with shared.workspace() as workspace:
+        outcome = check(workspace, [*(targets or []), *(shared.places or [])], trial=bool(shared.trial))
+        finish(shared, outcome, workspace.settings.out, fail_on)

@@ -1,0 +1,81 @@
+"""Data goes to stdout; progress and warnings go to stderr."""
+
+import json
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from skillsift.pipeline.progress import Advance, Progress
+from skillsift.reports.escape import terminal
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+def emit(text: str) -> None:
+    _write(sys.stdout, text if text.endswith("\n") else f"{text}\n")
+
+
+def emit_json(data: object) -> None:
+    emit(json.dumps(data, ensure_ascii=False, indent=2))
+
+
+def inform(message: str) -> None:
+    _write(sys.stderr, f"{terminal(message)}\n")
+
+
+def complain(message: str) -> None:
+    inform(f"error: {message}")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    """A pipe gets UTF-8 whatever the locale, so that a scheduled run can write Chinese."""
+    if stream.isatty() or not hasattr(stream, "buffer"):
+        stream.write(text)
+    else:
+        stream.flush()
+        stream.buffer.write(text.encode(errors="replace"))
+    stream.flush()
+
+
+class TerminalProgress(Progress):
+    """Draws bars only for a person who is watching."""
+
+    def __init__(self) -> None:
+        self._bars: rich.progress.Progress | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def task(self, description: str, total: int | None = None) -> Iterator[Advance]:
+        if not sys.stderr.isatty() or total == 0:
+            yield lambda done: None
+            return
+        with self._lock:
+            bars = self._bars = self._bars or _new_bars()
+            task = bars.add_task(terminal(description), total=total)
+            bars.start()
+        try:
+            yield lambda done: bars.advance(task, done)
+        finally:
+            with self._lock:
+                bars.remove_task(task)
+                if not bars.tasks:
+                    bars.stop()
+
+    def warn(self, message: str) -> None:
+        inform(f"warning: {message}")
+
+
+def _new_bars() -> "rich.progress.Progress":
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+    )
+    return progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)

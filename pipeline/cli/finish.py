@@ -1,0 +1,76 @@
+"""The end of a run: write its files, print it, and choose the exit code."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from skillsift.gates.model.run import Run
+from skillsift.pipeline.cli.console import complain, emit, inform
+from skillsift.pipeline.cli.options import Shared
+from skillsift.pipeline.errors import InputError, UnreachableError
+from skillsift.pipeline.stages.outcome import Outcome
+from skillsift.pipeline.userfiles import write_atomically
+from skillsift.reports.data import records_yaml
+from skillsift.reports.render import Format, render
+
+CONDITIONS = ("blocked", "unconfirmed", "gap", "partial", "change", "never")
+CONDITION_HOLDS = 4
+
+
+def conditions(given: list[str] | None, default: str = "never") -> set[str]:
+    """Check `--fail-on` before any work is done."""
+    named = {part.strip().lower() for value in given or [default] for part in value.split(",")}
+    if unknown := named.difference(CONDITIONS):
+        raise InputError(f"--fail-on doesn't know {min(unknown)!r}. Choose from {', '.join(CONDITIONS)}.")
+    return named
+
+
+def holding(run: Run) -> set[str]:
+    """The conditions that hold. For a vet, a rival that lost anyway fails nothing."""
+    labels = {record.label for record in run.records}
+    holds = (
+        {"partial"} if run.degraded or any(s.status in ("partial", "failed") for s in run.sources) else set()
+    )
+    if run.stack:
+        held = {each.identity for each in run.stack.held}
+        labels = {record.label for record in run.records if record.identity in held}
+        required = {index for index, step in enumerate(run.steps) if step.card.required}
+        unserved = {gap.step for gap in run.stack.gaps} | {each.step for each in run.stack.held}
+        holds |= {"gap"} if required & unserved else set()
+    elif run.command == "search" and not all(step.matches for step in run.steps):
+        holds.add("gap")
+    holds |= {"blocked", "unconfirmed"} if "Blocked" in labels else set()
+    return holds | ({"unconfirmed"} if "Unconfirmed" in labels else set())
+
+
+def finish(shared: Shared, outcome: Outcome, out: Path, fail_on: Collection[str]) -> None:
+    run = outcome.run
+    emit(render(run, shared.format, shared.view(run.language)))
+    if run.id is not None:
+        inform(f"Report: {write_report(shared, run, out)}")
+    for error in outcome.errors:
+        complain(str(error))
+    if any(isinstance(error, InputError) for error in outcome.errors):
+        raise typer.Exit(InputError.exit_code)
+    if not outcome.examined:
+        raise UnreachableError(outcome.why_nothing())
+    if not holding(run).isdisjoint(fail_on):
+        raise typer.Exit(CONDITION_HOLDS)
+
+
+def write_report(shared: Shared, run: Run, out: Path) -> Path:
+    """Write the Markdown report, its trust records, and the page if one was asked for."""
+    view = replace(shared.view(run.language), colour=False)
+    stem = f"{run.command}-{run.id}"
+    formats: dict[str, Format] = {"md": "markdown"} | ({"html": "html"} if shared.format == "html" else {})
+    try:
+        write_atomically(out / f"{stem}.records.yaml", records_yaml(run, view.language))
+        for suffix, format in formats.items():
+            write_atomically(path := out / f"{stem}.{suffix}", render(run, format, view))
+    except OSError as error:
+        raise InputError(
+            f"Can't write the report in {out}: {error.strerror}. Choose another with --out."
+        ) from error
+    return path

@@ -1,0 +1,93 @@
+"""The `skillsift` command, and the edge where errors become messages and exit codes."""
+
+import os
+import sqlite3
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from skillsift.pipeline.cli.console import complain
+from skillsift.pipeline.errors import SkillsiftError
+
+COMMANDS = {
+    "Find and vet": {"vet": "vet", "search": "vet", "queries": "vet", "check": "check", "batch": "batch"},
+    "Stored results and decisions": {
+        "runs": "history",
+        "report": "history",
+        "show": "history",
+        "waive": "decisions",
+        "attest": "decisions",
+    },
+    "Installed skills": {
+        "index": "index",
+        "audit": "audit",
+        "install": "install",
+        "verify": "install",
+        "remove": "install",
+    },
+    "At the moment of use": {
+        "rank": "rank",
+        "record": "rank",
+        "list": "session",
+        "suggest": "suggest",
+        "hook": "suggest",
+    },
+    "Set-up": {"mcp": "mcp", "doctor": "doctor"},
+}
+"""Help panel, then each command with its module, where the function `<command>_command` implements it."""
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """Naming the one command that will run spares the imports of all the others."""
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+    app.callback()(_root)
+    only = only if any(only in commands for commands in COMMANDS.values()) else None
+    for panel, commands in COMMANDS.items():
+        for name, module in commands.items():
+            if only in (None, name):
+                function = getattr(import_module(f"skillsift.pipeline.cli.{module}"), f"{name}_command")
+                app.command(name, rich_help_panel=panel)(function)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # numpy would start a thread for each core, which costs more than our small matrices gain.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        build_app(next(iter(arguments), None))(arguments, prog_name="skillsift")
+    except SkillsiftError as error:
+        complain(str(error))
+        sys.exit(error.exit_code)
+    except sqlite3.Error as error:
+        complain(
+            f"The store failed: {error}. Check the disk's space, or point SKILLSIFT_HOME at a new folder."
+        )
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error}. Check the path, its permissions and the disk's space.")
+        sys.exit(1)
+    except Exception as error:
+        if os.environ.get("SKILLSIFT_TRACEBACK"):
+            raise
+        complain(f"skillsift failed: {error!r}. Run again with SKILLSIFT_TRACEBACK=1 and report the output.")
+        sys.exit(1)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"skillsift {version('skillsift')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Find Agent Skills for a job, vet every file of them, and recommend the smallest stack."""

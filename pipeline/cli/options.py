@@ -1,0 +1,137 @@
+"""The options that commands share.
+
+A command takes `shared: Shared` first and is decorated with `@takes(...)`, naming the options that its help
+shows. It accepts the others too, so that a script can pass one set of options to every command.
+"""
+
+import inspect
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_type_hints
+
+import typer
+
+from skillsift.pipeline.cli.console import TerminalProgress
+
+if TYPE_CHECKING:
+    from skillsift.pipeline.workspace import Workspace
+    from skillsift.reports.render import View
+
+JUDGING = ("offline", "use", "agent", "environment", "trial", "install_packages")
+REPORTING = ("format", "out", "lang", "technical")
+
+_FLAGS = {
+    "places": ("--from", "Look only here: a folder, a git URL or owner/repo[:path][@rev]. Repeatable."),
+    "sources": ("--source", "Search only this source. Repeatable."),
+    "offline": ("--offline", "Use no network at all."),
+    "format": ("--format", "What to print."),
+    "out": ("--out", "The folder for reports. Default: skillsift-reports."),
+    "lang": ("--lang", "The report's language. Default: the need's."),
+    "technical": ("--technical", "Add identities, score tables and evidence links."),
+    "use": ("--use", "The use that a licence must allow. Default: internal (at work)."),
+    "agent": ("--agent", "The host agent, such as claude-code or codex."),
+    "environment": ("--environment", "A file that declares the target machine. Default: this one."),
+    "session": ("--session", "The agent's session id."),
+    "alternatives": (
+        "--alternatives",
+        "List each step's rivals, and search on even if an installed skill serves.",
+    ),
+    "trial": (
+        "--trial/--no-trial",
+        "Try skills that pass the gates, in a sandbox. Default: on for vet and batch.",
+    ),
+    "install_packages": (
+        "--install-packages",
+        "For trials, install missing wheels into a throwaway environment.",
+    ),
+    "fail_on": ("--fail-on", "Exit 4 on: blocked, unconfirmed, gap, partial, change or never. Repeatable."),
+}
+_METAVARS = {
+    "places": "PLACE",
+    "sources": "NAME",
+    "out": "DIR",
+    "environment": "FILE",
+    "fail_on": "CONDITION",
+}
+
+
+@dataclass(frozen=True)
+class Shared:
+    places: list[str] | None = None
+    sources: list[str] | None = None
+    offline: bool = False
+    format: Literal["text", "json", "markdown", "html", "sarif"] = "text"
+    out: Path | None = None
+    lang: Literal["en", "zh"] | None = None
+    technical: bool = False
+    use: Literal["personal", "internal", "commercial", "redistribute"] | None = None
+    agent: str | None = None
+    environment: Path | None = None
+    session: str | None = None
+    alternatives: bool = False
+    trial: bool | None = None
+    install_packages: bool = False
+    fail_on: list[str] | None = None
+
+    def workspace(self) -> "Workspace":
+        from skillsift.pipeline.settings import load_settings
+        from skillsift.pipeline.workspace import Workspace
+
+        settings = load_settings(
+            offline=self.offline or None,
+            out=self.out,
+            lang=self.lang,
+            use=self.use,
+            agent=self.agent,
+            environment=self.environment,
+            trial={"install_packages": True} if self.install_packages else None,
+        )
+        return Workspace(settings, TerminalProgress())
+
+    def view(self, language: Literal["en", "zh"]) -> "View":
+        """`language` is for when no --lang was given."""
+        from skillsift.reports.render import View
+
+        return View(
+            language=self.lang or language,
+            technical=self.technical,
+            alternatives=self.alternatives,
+            width=min(shutil.get_terminal_size((100, 24)).columns, 120),
+            colour=sys.stdout.isatty(),
+        )
+
+
+def takes(*shown: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_shared(**arguments: Any) -> None:
+            command(Shared(**{name: arguments.pop(name) for name in _FLAGS}), **arguments)
+
+        own = list(inspect.signature(command).parameters.values())[1:]
+        kinds = get_type_hints(Shared)
+        parameters = [*own, *(_parameter(name, kinds[name], name in shown) for name in _FLAGS)]
+        with_shared.__dict__["__signature__"] = inspect.Signature(parameters)
+        with_shared.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return with_shared
+
+    return decorate
+
+
+def _parameter(name: str, kind: Any, shown: bool) -> inspect.Parameter:
+    flag, explanation = _FLAGS[name]
+    option = typer.Option(
+        flag,
+        help=explanation,
+        hidden=not shown,
+        show_default=False,
+        metavar=_METAVARS.get(name),
+        case_sensitive=False,
+    )
+    annotation = Annotated[kind, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=getattr(Shared, name), annotation=annotation
+    )

@@ -1,0 +1,64 @@
+"""`vet`, `search` and `queries`: the commands that start from needs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skillsift.pipeline.cli.finish import conditions, finish
+from skillsift.pipeline.cli.options import JUDGING, REPORTING, Shared, takes
+from skillsift.pipeline.stages.plan import Plan, make_plan
+from skillsift.pipeline.stages.request import Request
+
+Needs = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="NEED...", help="What to get done. Each is one step.", show_default=False),
+]
+Goal = Annotated[str | None, typer.Option(metavar="TEXT", help="A sentence to split into steps.")]
+File = Annotated[Path | None, typer.Option(metavar="FILE", help="Step cards, in TOML, YAML or JSON.")]
+
+
+@takes("places", "sources", *JUDGING, *REPORTING, "alternatives", "fail_on")
+def vet_command(shared: Shared, needs: Needs = None, goal: Goal = None, file: File = None) -> None:
+    """Find skills for each need, vet them, and recommend the smallest stack."""
+    from skillsift.pipeline.stages.vet import vet
+
+    fail_on = conditions(shared.fail_on)
+    with shared.workspace() as workspace:
+        outcome = vet(workspace, _request(shared, make_plan(workspace, needs or [], goal, file)))
+        finish(shared, outcome, workspace.settings.out, fail_on)
+
+
+@takes("places", "sources", "offline", "format", "lang", "technical", "fail_on")
+def search_command(
+    shared: Shared,
+    needs: Needs = None,
+    goal: Goal = None,
+    file: File = None,
+    limit: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="Matches for each step.")] = 10,
+) -> None:
+    """List the skills that fit each need, best first, without vetting them."""
+    from skillsift.pipeline.stages.search import search
+
+    fail_on = conditions(shared.fail_on)
+    with shared.workspace() as workspace:
+        outcome = search(workspace, _request(shared, make_plan(workspace, needs or [], goal, file)), limit)
+        finish(shared, outcome, workspace.settings.out, fail_on)
+
+
+@takes("format", "lang")
+def queries_command(shared: Shared, needs: Needs = None, goal: Goal = None, file: File = None) -> None:
+    """Show each need's step card, and the queries that would look for it."""
+    with shared.workspace() as workspace:
+        outcome = make_plan(workspace, needs or [], goal, file).as_outcome(workspace)
+        finish(shared, outcome, workspace.settings.out, ())
+
+
+def _request(shared: Shared, plan: Plan) -> Request:
+    return Request(
+        plan=plan,
+        places=shared.places or (),
+        sources=shared.sources or (),
+        alternatives=shared.alternatives,
+        trial=shared.trial is not False,
+    )

@@ -1,0 +1,137 @@
+"""Reading whole skills, together with the sibling skills and outside files that they require."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from posixpath import normpath, relpath
+
+from skillsift.gates.model.evidence import Evidence
+from skillsift.gates.model.files import Bundle, Reference
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.verdict import Subject
+from skillsift.gates.reading.references import spellings
+from skillsift.pipeline.places.candidate import Candidate, Manifest, candidates_in
+from skillsift.pipeline.places.snapshot import Snapshot, is_within, parent
+from skillsift.pipeline.stages.scan import Wanted, scan
+from skillsift.pipeline.stages.terms import InheritedTerms
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase
+
+MAX_OUTSIDE_FILES = 200
+
+
+@dataclass(eq=False)
+class Examined:
+    candidate: Candidate
+    manifest: Manifest
+    """Its own files, and those that it requires from outside any skill."""
+    subject: Subject | None = None
+    problem: Phrase | None = None
+    """Why there is no subject."""
+    requires: dict["Examined", Reference] = field(default_factory=dict, repr=False)
+
+    @property
+    def origin(self) -> Origin:
+        return self.subject.origin if self.subject else self.candidate.origin_of(self.manifest, None)
+
+    @property
+    def siblings(self) -> list["Examined"]:
+        """Every skill that it requires, directly or not."""
+        found = [self]
+        for each in found:
+            found += [sibling for sibling in each.requires if sibling not in found]
+        return found[1:]
+
+    def bundles(self) -> dict[str, Bundle]:
+        """Its bytes and its siblings', by folder relative to it."""
+        storage = self.candidate.snapshot.storage
+        skills = [self, *self.siblings]
+        storage.prefetch(entry for each in skills for entry in each.manifest.files.values())
+        with storage.reader() as read:
+            return {
+                relpath(f"/{each.manifest.folder}", f"/{self.manifest.folder}"): each.manifest.read(read)
+                for each in skills
+            }
+
+
+def examine(workspace: Workspace, candidates: Sequence[Candidate]) -> list[Examined]:
+    return _Examiner(workspace).run(candidates)
+
+
+class _Examiner:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._terms = InheritedTerms(workspace)
+        self._known: dict[tuple[Snapshot, str], Examined] = {}
+        self._pending: list[Examined] = []
+
+    def run(self, candidates: Sequence[Candidate]) -> list[Examined]:
+        asked = [self._enlist(candidate) for candidate in candidates]
+        while self._pending:
+            batch, self._pending = self._pending, []
+            for each, result in zip(batch, scan(self._workspace, [*map(self._wanted, batch)]), strict=True):
+                if isinstance(result, Evidence):
+                    self._follow(each, result)
+                else:
+                    each.problem = result
+        alone = {each: each.subject for each in self._known.values() if each.subject}
+        for each, subject in alone.items():
+            if each.requires:
+                unread = tuple(ref for sibling, ref in each.requires.items() if sibling not in alone)
+                siblings = tuple(alone[sibling] for sibling in each.siblings if sibling in alone)
+                each.subject = subject.model_copy(
+                    update={"siblings": siblings, "absent": subject.absent + unread}
+                )
+        return asked
+
+    def _enlist(self, candidate: Candidate) -> Examined:
+        place = (candidate.snapshot, candidate.folder)
+        if place not in self._known:
+            self._known[place] = Examined(candidate, candidate.manifest)
+            self._pending.append(self._known[place])
+        return self._known[place]
+
+    def _wanted(self, each: Examined) -> Wanted:
+        terms = list(self._terms.files(each.candidate).values())
+        return Wanted(each.candidate.snapshot.storage, each.manifest, terms)
+
+    def _follow(self, each: Examined, evidence: Evidence) -> None:
+        """Settle the skill, unless its references bring in more files: then it is read again with them."""
+        candidate, snapshot = each.candidate, each.candidate.snapshot
+        absent: list[Reference] = []
+        more: list[str] = []
+        for reference in evidence.references:
+            path = _existing(snapshot, spellings(normpath(f"{candidate.folder}/{reference.path}")))
+            sibling = path and _skill_holding(snapshot, path, candidate.folder)
+            if sibling and reference.required:
+                each.requires.setdefault(self._enlist(sibling), reference)
+            elif not path or not (sibling or snapshot.shares(path)):
+                absent.append(reference)
+            elif not sibling and (reference.required or is_within(path, candidate.folder)):
+                within_limit = len(each.manifest.files) < len(candidate.manifest.files) + MAX_OUTSIDE_FILES
+                more.append(path) if within_limit else absent.append(reference)
+        if added := snapshot.entries(path for path in more if path not in each.manifest.files):
+            each.manifest = replace(each.manifest, files=each.manifest.files | added)
+            self._pending.append(each)
+            return
+        inherited, inherited_from = self._terms.of(candidate)
+        each.subject = Subject(
+            origin=candidate.origin_of(each.manifest, evidence.fingerprint),
+            evidence=evidence,
+            inherited=inherited,
+            inherited_from=inherited_from,
+            absent=tuple(absent),
+        )
+
+
+def _existing(snapshot: Snapshot, paths: Iterable[str]) -> str | None:
+    return next((path for path in paths if path.rpartition("/")[2] in snapshot.names_in(parent(path))), None)
+
+
+def _skill_holding(snapshot: Snapshot, path: str, own_folder: str) -> Candidate | None:
+    """The other skill that the file belongs to, if any."""
+    folder = parent(path)
+    while folder not in (".", own_folder):
+        if entry_file := snapshot.entry_file(folder):
+            return next(iter(candidates_in(snapshot, [entry_file])), None)
+        folder = parent(folder)
+    return None

@@ -1,0 +1,118 @@
+"""For each step, the located skills that fit it and those that only come near."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skillsift.gates.model.fit import Fit
+from skillsift.gates.model.run import Match, SetAside
+from skillsift.gates.model.standing import Copy
+from skillsift.pipeline.adoption.folding import fold
+from skillsift.pipeline.llm.advisor import advisor_for
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.cards import Step
+from skillsift.queries.language import Phrase
+
+SHORTLIST = 40
+SET_ASIDE = 5
+
+
+@dataclass(frozen=True)
+class Matched:
+    candidate: Candidate
+    name: str
+    description: str
+    fit: Fit
+    copies: tuple[Copy, ...] = ()
+    is_copy: bool = False
+    """An installed copy, which stands beside its original and is judged on its own bytes."""
+
+    def as_match(self, identity: str, verified: bool) -> Match:
+        return Match(
+            identity=identity,
+            name=self.name,
+            description=self.description,
+            fit=round(self.fit.value, 3),
+            verified=verified,
+            reason=self.fit.reason,
+            evidence=tuple(
+                quote.model_copy(update={"file": self.candidate.entry_file.rpartition("/")[2]})
+                for quote in self.fit.quotes
+            ),
+        )
+
+
+def match(
+    workspace: Workspace, steps: Sequence[Step], candidates: Sequence[Candidate], limit: int
+) -> list[list[Matched]]:
+    """Best first: up to `limit` that fit, then a few that don't."""
+    by_digest: dict[str, list[Candidate]] = {}
+    for candidate in candidates:
+        by_digest.setdefault(candidate.digest, []).append(candidate)
+    digests = sorted(by_digest.keys() - workspace.store.documents.lacking(by_digest))
+    if not digests:
+        return [[] for _ in steps]
+    with workspace.progress.task("Indexing skills", len(digests)) as advance:
+        workspace.matcher.add(digests, advance)
+    results = []
+    with workspace.progress.task("Matching", len(steps)) as advance:
+        for step in steps:
+            fits = _fits(workspace, step, digests, max(SHORTLIST, 2 * limit))
+            fitting = [fit for fit in fits if fit.fits][: 3 * limit]
+            short = [fit for fit in fits if not fit.fits][:SET_ASIDE]
+            matched = _folded(workspace, [*fitting, *short], by_digest)
+            kept = [each for place, each in enumerate(matched) if place < limit or each.candidate.installed]
+            results.append(
+                [each for each in kept if each.fit.fits] + [each for each in matched if not each.fit.fits]
+            )
+            advance(1)
+    return results
+
+
+def set_aside(matched: Sequence[Matched]) -> tuple[SetAside, ...]:
+    short = [each for each in matched if not each.fit.fits]
+    return tuple(
+        SetAside(identity=e.candidate.origin.identity, name=e.name, reason=e.fit.reason) for e in short
+    )
+
+
+def degraded(workspace: Workspace) -> list[Phrase]:
+    """What was missing from the matching."""
+    advisor = advisor_for(workspace)
+    return [each for each in (workspace.matcher.degraded, advisor and advisor.degraded) if each]
+
+
+def _fits(workspace: Workspace, step: Step, digests: Sequence[str], shortlist: int) -> list[Fit]:
+    fits = workspace.matcher.fit(step, workspace.matcher.rank(step, digests, shortlist))
+    if advisor := advisor_for(workspace):
+        return advisor.review(step, fits, workspace.store.documents.load(fit.digest for fit in fits))
+    return fits
+
+
+def _folded(
+    workspace: Workspace, fits: Sequence[Fit], by_digest: dict[str, list[Candidate]]
+) -> list[Matched]:
+    """One entry for each family of copies, in the order of `fits`."""
+    by_fit = {fit.digest: fit for fit in fits}
+    order = {digest: place for place, digest in enumerate(by_fit)}
+    headers = workspace.store.documents.headers(by_fit)
+    # The same skill may have been reached through two places.
+    distinct: dict[str, Candidate] = {}
+    for candidate in (candidate for fit in fits for candidate in by_digest[fit.digest]):
+        first = distinct.setdefault(candidate.origin.identity, candidate)
+        first.installed |= candidate.installed
+        first.sightings += [each for each in candidate.sightings if each not in first.sightings]
+
+    def matched(candidate: Candidate, copies: tuple[Copy, ...], is_copy: bool) -> Matched:
+        header = headers[candidate.digest]
+        name = header.name or candidate.origin.folder
+        return Matched(candidate, name, header.description, by_fit[candidate.digest], copies, is_copy)
+
+    found = []
+    for family in fold(workspace, list(distinct.values()), across_repositories=True):
+        original = matched(family.original, tuple(copy for _, copy in family.copies), is_copy=False)
+        copies = [matched(copy, (), is_copy=True) for copy, _ in family.copies]
+        # A copy that was changed to do this job is the only way to get it.
+        adapted = [] if original.fit.fits else [copy for copy in copies if copy.fit.fits][:1]
+        found += [original, *(copy for copy in copies if copy.candidate.installed or copy in adapted)]
+    return sorted(found, key=lambda each: order[each.candidate.digest])

@@ -1,0 +1,40 @@
+"""Whether a skill, or another of its name, is already installed."""
+
+from collections.abc import Mapping
+
+from skillsift.gates.model.record import LocalStatus, TrustRecord
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.sources.installed import installed_skills
+from skillsift.pipeline.stages.examine import Examined
+from skillsift.pipeline.workspace import Workspace
+
+
+def with_local_status(
+    workspace: Workspace, records: Mapping[Examined, TrustRecord]
+) -> dict[Examined, TrustRecord]:
+    installed = [
+        each for each in installed_skills(workspace, workspace.settings.agent) if each.candidate.installed
+    ]
+    names = {each.name.casefold() for each in installed}
+    by_document: dict[str, list[Candidate]] = {}
+    for each in installed:
+        by_document.setdefault(each.candidate.digest, []).append(each.candidate)
+
+    def status(candidate: Candidate, name: str) -> LocalStatus:
+        same = [
+            other for other in by_document.get(candidate.digest, []) if _files(other) == _files(candidate)
+        ]
+        if same or candidate.installed:
+            return "duplicate" if len(same) > 1 else "installed"
+        return "conflict" if name.casefold() in names else "absent"
+
+    return {
+        each: record.model_copy(update={"local_status": status(each.candidate, record.name)})
+        for each, record in records.items()
+    }
+
+
+def _files(candidate: Candidate) -> dict[str, str]:
+    """Modes are left out, since other installers drop them."""
+    manifest = candidate.manifest
+    return {manifest.relative(path): entry.blob for path, entry in manifest.files.items()}

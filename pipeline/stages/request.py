@@ -1,0 +1,17 @@
+"""What `vet` or `search` is asked to do."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from skillsift.pipeline.stages.plan import Plan
+
+
+@dataclass(frozen=True)
+class Request:
+    plan: Plan
+    places: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    alternatives: bool = False
+    trial: bool = True
+    incumbents: Collection[str] = ()
+    """Keys recommended last time, which a rival must beat by a clear margin."""

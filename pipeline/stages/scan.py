@@ -1,0 +1,110 @@
+"""Evidence for skills: from the cache, or by reading and observing their files on the workers."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from skillsift.gates.model.evidence import Evidence
+from skillsift.pipeline.errors import UnreachableError
+from skillsift.pipeline.git.objects import Entry
+from skillsift.pipeline.places.candidate import Manifest
+from skillsift.pipeline.places.storage import Reader, Storage
+from skillsift.pipeline.versions import observer_version
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase
+
+_SKILLS_IN_A_JOB = 12
+_WORTH_PROCESSES = 60
+
+_FAILED = Phrase(en="Reading it failed ({cause}), so it was set aside.", zh="读取失败（{cause}），已搁置。")
+_CRASHED = Phrase(en="the reader crashed or ran out of memory", zh="读取进程崩溃或内存耗尽")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    storage: Storage
+    manifest: Manifest
+    also: Sequence[Entry] = ()
+    """Other files to bring in the same fetch."""
+
+
+@dataclass(frozen=True)
+class Job:
+    storage: Storage
+    manifests: dict[str, Manifest]
+
+
+def scan(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | Phrase]:
+    """Each skill's evidence, or why there is none."""
+    keys = [_content_key(each.manifest) for each in wanted]
+    results: dict[str, Evidence | Phrase] = {
+        key: Evidence.model_validate_json(text)
+        for key, text in workspace.store.cache.get("evidence", keys).items()
+    }
+    fresh = {key: each for key, each in zip(keys, wanted, strict=True) if key not in results}
+    with workspace.progress.task("Reading every file", len(fresh)) as advance:
+        for done in _run(workspace, _jobs(workspace, fresh), small=len(fresh) < _WORTH_PROCESSES):
+            results |= done
+            # What could not be had this time may be there the next.
+            whole = {
+                key: each.model_dump_json()
+                for key, each in done.items()
+                if isinstance(each, Evidence) and all(file.unread != "missing" for file in each.files)
+            }
+            workspace.store.cache.put("evidence", whole)
+            advance(len(done))
+    return [results[key] for key in keys]
+
+
+def observe_job(job: Job) -> dict[str, Evidence | Phrase]:
+    with job.storage.reader() as read:
+        return {key: _observed(manifest, read) for key, manifest in job.manifests.items()}
+
+
+def _observed(manifest: Manifest, read: Reader) -> Evidence | Phrase:
+    from skillsift.gates.reading.observe import observe
+
+    try:
+        return observe(manifest.read(read))
+    except Exception as error:  # whatever one skill provokes, the others must still be judged
+        return _FAILED.format(cause=f"{type(error).__name__}: {error}"[:200])
+
+
+def _run(workspace: Workspace, jobs: Iterator[Job], small: bool) -> Iterator[dict[str, Evidence | Phrase]]:
+    suspects: list[Job] = []
+    for job, done in workspace.workers.map(observe_job, jobs, small):
+        if done is None:
+            suspects += [Job(job.storage, {key: manifest}) for key, manifest in job.manifests.items()]
+        else:
+            yield done
+    for job, done in workspace.workers.map(observe_job, suspects):
+        yield done or dict.fromkeys(job.manifests, _FAILED.format(cause=_CRASHED))
+
+
+def _jobs(workspace: Workspace, fresh: dict[str, Wanted]) -> Iterator[Job]:
+    """One repository's skills are scanned while the next one's files are still arriving."""
+    by_storage: dict[Storage, dict[str, Wanted]] = defaultdict(dict)
+    for key, each in fresh.items():
+        by_storage[each.storage][key] = each
+
+    def fetched(storage: Storage) -> Storage:
+        skills = by_storage[storage].values()
+        try:
+            storage.prefetch(
+                entry for each in skills for entry in (*each.manifest.files.values(), *each.also)
+            )
+        except UnreachableError as error:
+            workspace.progress.warn(f"Some files could not be fetched, and count as unread: {error}.")
+        return storage
+
+    for storage in workspace.threads.map(fetched, by_storage):
+        manifests = [(key, each.manifest) for key, each in by_storage[storage].items()]
+        for start in range(0, len(manifests), _SKILLS_IN_A_JOB):
+            yield Job(storage, dict(manifests[start : start + _SKILLS_IN_A_JOB]))
+
+
+def _content_key(manifest: Manifest) -> str:
+    listing = sorted((manifest.relative(path), *entry) for path, entry in manifest.files.items())
+    return f"{observer_version()}:{hashlib.sha256(json.dumps([listing, manifest.unlisted]).encode()).hexdigest()}"

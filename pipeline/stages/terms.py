@@ -1,0 +1,64 @@
+"""The licence terms that a skill inherits from the folders above it."""
+
+from contextlib import suppress
+from functools import cache
+from posixpath import basename
+
+from pydantic import TypeAdapter
+
+from skillsift.gates.licences.observe import is_licence_source, licences_in
+from skillsift.gates.model.files import LINK
+from skillsift.gates.model.licence import Licence
+from skillsift.pipeline.errors import UnreachableError
+from skillsift.pipeline.git.objects import Entry
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.places.snapshot import Snapshot, joined, parent
+from skillsift.pipeline.versions import observer_version
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.text import decode
+
+_MAX_BYTES = 2_000_000
+_LICENCES = TypeAdapter(tuple[Licence, ...])
+
+
+class InheritedTerms:
+    def __init__(self, workspace: Workspace) -> None:
+        self._store = workspace.store
+        self._files_in = cache(self._list)
+        self._terms_in = cache(self._read)
+
+    def files(self, candidate: Candidate) -> dict[str, Entry]:
+        """Nearest first."""
+        found: dict[str, Entry] = {}
+        folder = candidate.folder
+        while folder != ".":
+            found |= self._files_in(candidate.snapshot, folder := parent(folder))
+        return found
+
+    def of(self, candidate: Candidate) -> tuple[tuple[Licence, ...], tuple[str, ...]]:
+        """The terms, and the ids of the files that hold them."""
+        terms, ids = [], []
+        for path, entry in self.files(candidate).items():
+            for licence in self._terms_in(candidate.snapshot, path, entry):
+                evidence = licence.evidence.model_copy(update={"file": candidate.manifest.relative(path)})
+                terms.append(licence.model_copy(update={"evidence": evidence}))
+                ids.append(entry.blob)
+        return tuple(terms), tuple(ids)
+
+    def _list(self, snapshot: Snapshot, folder: str) -> dict[str, Entry]:
+        paths = [joined(folder, name) for name in snapshot.names_in(folder) if is_licence_source(name)]
+        return {path: entry for path, entry in snapshot.entries(paths).items() if entry.mode != LINK}
+
+    def _read(self, snapshot: Snapshot, path: str, entry: Entry) -> tuple[Licence, ...]:
+        key = f"{observer_version()}:{entry.blob}:{basename(path)}"
+        if cached := self._store.cache.get("terms", [key]):
+            return _LICENCES.validate_json(cached[key])
+        with suppress(UnreachableError):  # terms that can't be read are terms not found, which never passes
+            snapshot.storage.prefetch([entry])
+        with snapshot.storage.reader() as read:
+            data = read(path, entry, _MAX_BYTES).data
+        if data is None:
+            return ()
+        terms = licences_in(basename(path), decode(data) or "")
+        self._store.cache.put("terms", {key: _LICENCES.dump_json(terms).decode()})
+        return terms
