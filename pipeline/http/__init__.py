@@ -1,0 +1,1 @@
+"""The one HTTP client, and the GitHub API on top of it."""
