@@ -1,16 +1,12 @@
 """A run as JSON and YAML. Each key is a promise, so each is named: a new field is not shipped unasked."""
 
 import json
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Run
 from skillsift.queries.language import Language
 from skillsift.reports import escape
-
-if TYPE_CHECKING:
-    import yaml
 
 SCHEMA = 1
 
@@ -105,31 +101,6 @@ def as_json(data: object) -> str:
 
 def records_yaml(run: Run, language: Language) -> str:
     """The same records as JSON has, under `schema` and `records`."""
-    import yaml
+    from skillsift.reports.yaml_text import as_yaml
 
-    data = {"schema": SCHEMA, "records": [record_data(record, language) for record in run.records]}
-    start = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
-    events = [*start, *_events(data), yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
-    text: str = yaml.emit(events, Dumper=yaml.CSafeDumper, allow_unicode=True, width=1 << 20)
-    return text
-
-
-def _events(value: object) -> Iterator["yaml.Event"]:
-    """`yaml.dump` works these out in Python, several times slower. Strings are quoted, so `no` stays text."""
-    import yaml
-
-    if isinstance(value, dict):
-        yield yaml.MappingStartEvent(None, None, True)
-        for key, item in value.items():
-            yield yaml.ScalarEvent(None, None, (True, True), key, style='"' if key == "on" else None)
-            yield from _events(item)
-        yield yaml.MappingEndEvent()
-    elif isinstance(value, list):
-        yield yaml.SequenceStartEvent(None, None, True)
-        for item in value:
-            yield from _events(item)
-        yield yaml.SequenceEndEvent()
-    elif isinstance(value, str):
-        yield yaml.ScalarEvent(None, None, (False, True), value, style='"')
-    else:
-        yield yaml.ScalarEvent(None, None, (True, False), json.dumps(value))
+    return as_yaml({"schema": SCHEMA, "records": [record_data(record, language) for record in run.records]})

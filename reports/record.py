@@ -1,5 +1,7 @@
 """One skill's whole trust record."""
 
+from collections.abc import Sequence
+
 from skillsift.gates.model.behaviour import Power
 from skillsift.gates.model.record import LocalStatus, TrustRecord
 from skillsift.gates.model.requirements import Dependency
@@ -46,7 +48,7 @@ def record_blocks(record: TrustRecord, view: View, level: int = 2) -> list[Block
         (say("Findings", "安全发现"), finding_blocks(record, view)),
         (say("Gates", "七道关卡"), [_gates(record, view)]),
         (say("Details", "详细信息"), [Facts(_facts(record, view)), *_folds(record, view)]),
-        (say("Still uncertain", "尚不确定"), _listed(list(record.uncertainties))),
+        (say("Still uncertain", "尚不确定"), _listed(record.uncertainties)),
     ]
     blocks: list[Block] = [Paragraph(about(label_tag(record.label), LABEL_MEANINGS[record.label]))]
     if vouched := checks(record, view):
@@ -90,7 +92,7 @@ def copy_place(copy: Copy, record: TrustRecord, view: View) -> Text:
     return key.removeprefix(original) if key.startswith(original) else home_of(copy.identity)
 
 
-def _listed(items: list[Item] | list[Text]) -> list[Block]:
+def _listed(items: Sequence["Item | Text"]) -> list[Block]:
     return [Bullets(items)] if items else []
 
 

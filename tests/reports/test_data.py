@@ -51,7 +51,9 @@ def test_reasons_are_in_one_language_and_internals_stay_out():
 
 
 def test_stable_json_ignores_the_run_and_its_counts():
-    assert run_data(vet_run(id=8, hits=90, total=64.1), "en", True) == run_data(vet_run(), "en", True)
+    assert run_data(vet_run(id=8, hits=90, total=64.1), "en", True) == run_data(
+        vet_run(total=64.0), "en", True
+    )
 
 
 def test_every_key_is_documented():

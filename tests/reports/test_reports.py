@@ -62,7 +62,7 @@ def test_technical_adds_identities_score_tables_and_links():
 def test_a_stable_report_ignores_what_is_not_a_change(format):
     later = vet_run(commit="9" * 40, total=64.1, hits=90, id=8, started=datetime(2027, 1, 1, tzinfo=UTC))
     stable = View("en", stable=True)
-    assert render(later, format, stable) == render(vet_run(), format, stable)
+    assert render(later, format, stable) == render(vet_run(total=64.0), format, stable)
     assert render(later, format, View("en")) != render(vet_run(), format, View("en"))
     assert render(vet_run(total=66), format, stable) != render(vet_run(), format, stable)
 
