@@ -11,6 +11,7 @@ from skillsift.reports.page import Block, Branch, Bullets, Card, Command, Diagra
 from skillsift.reports.skill import (
     checks,
     decisions,
+    folded_uncertainties,
     named,
     quotes,
     still_to_set_up,
@@ -150,19 +151,18 @@ class Answer:
             Paragraph(about(strong(say("Why held", "暂缓原因")), held.reason)),
             *quotes(held.evidence if self.view.technical else held.evidence[:2], record, self.view),
             way_forward(held.remedy),
+            *folded_uncertainties(record),
         ]
         return Item(titled(record, self.view), blocks)
 
     def _gap(self, gap: Gap) -> Item:
         step = self.run.steps[gap.step]
-        lines: list[Text] = [gap.reason]
-        for near in step.set_aside:
-            if near.identity == gap.nearest and near.reason.en not in gap.reason.en:
-                nearest = say(
-                    "Nearest was {skill}", "最接近的是 {skill}", skill=named(near.name, near.identity)
-                )
-                lines.append(about(nearest, near.reason))
-        if is_degraded(self.run) and "degraded" not in gap.reason.en:
+        near = next((skill for skill in step.set_aside if skill.identity == gap.nearest), None)
+        lines: list[Text] = [] if near and near.reason == gap.reason else [gap.reason]
+        if near:
+            nearest = say("Nearest was {skill}", "最接近的是 {skill}", skill=named(near.name, near.identity))
+            lines.append(about(nearest, near.reason))
+        if is_degraded(self.run):
             lines.append(
                 say("One may still exist: the search was degraded.", "搜索不完整，不代表这样的技能不存在。")
             )

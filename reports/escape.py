@@ -26,6 +26,11 @@ def visible(text: str) -> str:
     return _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", _BREAKS.sub(" ", text))
 
 
+def terminal(message: str) -> str:
+    """For a message of several lines."""
+    return "\n".join(map(visible, message.split("\n")))
+
+
 def html(text: str) -> str:
     """For an element's content or a quoted attribute."""
     return _html.escape(visible(text))

@@ -6,10 +6,11 @@ from skillsift.gates.model.behaviour import Power
 from skillsift.gates.model.record import LocalStatus, TrustRecord
 from skillsift.gates.model.requirements import Dependency
 from skillsift.gates.model.standing import Copy
+from skillsift.gates.model.verdict import GateResult
 from skillsift.reports.findings import finding_blocks
 from skillsift.reports.inline import Text, code, counted, joined, link, muted, say, strong
 from skillsift.reports.page import Block, Bullets, Card, Details, Facts, Heading, Item, Paragraph, Table
-from skillsift.reports.skill import checks, decisions, home_of, quotes, titled, waived, way_forward
+from skillsift.reports.skill import any_of, checks, decisions, home_of, quotes, titled, waived, way_forward
 from skillsift.reports.view import View
 from skillsift.reports.words import (
     GATES,
@@ -68,15 +69,18 @@ def record_card(record: TrustRecord, view: View) -> Card:
 
 def objections(record: TrustRecord, view: View) -> list[Item]:
     """Why it cannot be installed, each with its evidence and what would clear it."""
+    alike: dict[GateResult, list[Text]] = {}
+    for name, gate in record.objections:
+        alike.setdefault(gate, []).append(GATES[name])
     items = [
         Item(
-            about(strong(GATES[name]), gate.reason),
+            about(strong(joined(names)), gate.reason),
             [
                 *quotes(gate.evidence if view.technical else gate.evidence[:2], record, view),
                 *([way_forward(gate.remedy)] if gate.remedy else []),
             ],
         )
-        for name, gate in record.objections
+        for gate, names in alike.items()
     ]
     if record.trial and record.trial.result == "fail":
         items.append(Item(about(strong(say("Trial", "试跑")), record.trial.reason)))
@@ -146,7 +150,7 @@ def _dependency(dependency: Dependency) -> Text:
         say("paid", "付费") if dependency.paid else "",
         _DEPENDENCY_STATUS[dependency.status] if dependency.mandatory else "",
     ]
-    return aside(dependency.name, joined(remarks, zh="，"))
+    return aside(any_of(dependency), joined(remarks, zh="，"))
 
 
 def _community(record: TrustRecord) -> Text:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 from skillsift.gates.model.files import Quote
 from skillsift.gates.model.record import TrustRecord
+from skillsift.gates.model.requirements import Dependency
 from skillsift.gates.model.verdict import LABELS, Label, Waiver
 from skillsift.reports import escape
-from skillsift.reports.inline import Text, code, joined, link, muted, say, strong
-from skillsift.reports.page import Block, Filters, Paragraph, Quoted
+from skillsift.reports.inline import Text, code, counted, joined, link, muted, say, strong
+from skillsift.reports.page import Block, Bullets, Details, Filters, Paragraph, Quoted
 from skillsift.reports.view import View
 from skillsift.reports.words import GATES, about, aside, dotted, label_tag
 
@@ -92,6 +93,10 @@ def waived(waiver: Waiver) -> Text:
     )
 
 
+def any_of(dependency: Dependency) -> Text:
+    return joined(dependency.choices, " or ", " 或 ")
+
+
 def decisions(record: TrustRecord) -> list[Text]:
     """What a person must agree to before using it: keys, accounts, uploads and outside writes."""
     asks: dict[tuple[str, bool], Text] = {
@@ -102,19 +107,24 @@ def decisions(record: TrustRecord) -> list[Text]:
     }
     found: list[Text] = []
     for kind, ask in asks.items():
-        if names := [d.name for d in record.dependencies if d.mandatory and (d.kind, d.paid) == kind]:
+        if names := [any_of(d) for d in record.dependencies if d.mandatory and (d.kind, d.paid) == kind]:
             found.append(about(ask, joined(names)))
     return found + [power.text for power in record.external_actions]
 
 
 def still_to_set_up(record: TrustRecord) -> list[Text]:
     return [
-        dependency.name
+        any_of(dependency)
         for dependency in record.dependencies
         if dependency.mandatory
         and dependency.status != "verified"
         and dependency.kind in ("program", "python", "node", "mcp")
     ]
+
+
+def folded_uncertainties(record: TrustRecord) -> list[Block]:
+    summary = counted(len(record.uncertainties), "{n} uncertainty", "{n} uncertainties", "{n} 项尚不确定")
+    return [Details(summary, [Bullets(record.uncertainties)])] if record.uncertainties else []
 
 
 def label_counts(records: Iterable[TrustRecord]) -> dict[Label, int]:

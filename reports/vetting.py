@@ -9,7 +9,7 @@ from skillsift.reports.inline import Text, code, counted, muted, say, strong
 from skillsift.reports.page import Block, Bullets, Card, Details, Heading, Item, Page, Paragraph
 from skillsift.reports.record import record_card
 from skillsift.reports.searching import query_table, set_aside, step_heading
-from skillsift.reports.skill import checks, label_filters, quotes, titled
+from skillsift.reports.skill import checks, folded_uncertainties, label_filters, quotes, titled
 from skillsift.reports.sources import footer, source_blocks
 from skillsift.reports.view import View
 from skillsift.reports.words import GATES, about, dotted, shortened
@@ -70,9 +70,7 @@ def _leader(match: Match, record: TrustRecord, chosen: bool, view: View) -> Card
             scores.bars(match.score, view),
         ]
     blocks += _workings(match, view) + folded_findings(record, view)
-    if chosen and record.uncertainties:
-        doubts = counted(len(record.uncertainties), "{n} uncertainty", "{n} uncertainties", "{n} 项尚不确定")
-        blocks.append(Details(doubts, [Bullets(record.uncertainties)]))
+    blocks += folded_uncertainties(record) if chosen else []
     return Card(blocks, label=record.label)
 
 

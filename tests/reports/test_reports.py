@@ -22,7 +22,7 @@ from support.runs import (
     waiver,
 )
 
-from skillsift.gates.model.run import Chosen, SourceReport, Stack
+from skillsift.gates.model.run import Chosen, Gap, SourceReport, Stack
 from skillsift.reports.render import View, render
 
 PAGES = ["text", "markdown", "html"]
@@ -91,6 +91,14 @@ def test_a_gap_is_qualified_only_when_the_search_was_degraded():
     failed = (SourceReport(name="github", status="failed", reason=phrase("rate limited", "触发限流")),)
     assert "degraded" not in text(vet_run(degraded=(), sources=()))
     assert "One may still exist" in text(vet_run(degraded=(), sources=failed))
+
+
+def test_a_gap_names_the_skill_that_its_reason_is_about():
+    faxing = vet_run().steps[3]
+    gap = Gap(step=0, nearest=faxing.set_aside[0].identity, reason=faxing.set_aside[0].reason)
+    report = text(vet_run(steps=(faxing,), records=(), stack=Stack(gaps=(gap,))))
+    assert "Nearest was fax-reader (other/tools): It only reads faxes." in report
+    assert report.count("It only reads faxes.") == 1
 
 
 def test_minor_findings_are_folded_with_their_count():
