@@ -27,6 +27,17 @@ class ScoreLine(Value):
     raw: float | None = None
     credited: float | None = None
     """The share of the raw count that is this skill's own."""
+    span: tuple[float, float] | None = None
+    """The least and the most that it could be worth, where we could not find out. Rivals whose spans
+    overlap are level on this signal."""
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return self.span or (self.points or 0, self.points or 0)
+
+    @property
+    def unknown(self) -> float:
+        return self.out_of if self.points is None else self.bounds[1] - self.points
 
 
 class Score(Value):

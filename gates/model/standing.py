@@ -26,11 +26,38 @@ class Community(Value):
     independent_usage: int | None = None
 
 
+class Repository(Value):
+    """What a repository's host says of it. Unlike a commit's date, none of this is the author's to set."""
+
+    stars: int
+    forks: int = 0
+    created: datetime | None = None
+    archived: bool = False
+    forked_from: str | None = None
+    """The root of its network of forks."""
+
+
 class Standing(Value):
+    """None always means unknown."""
+
     community: Community = Community()
+    sightings: tuple[Sighting, ...] = ()
+    unlisted: bool = False
+    """A registry was asked for its installs, and answered that it has no such skill."""
+    repository: Repository | None = None
+    skills_in_repository: int | None = None
+    """How many skills share its repository's stars and installs; 1 for a skill that is published alone."""
+    install_floors: dict[str, int] = {}
+    """By source: the installs that every skill of the repository has, from people who took them all."""
+    last_changed: datetime | None = None
+    known_owner: bool = False
+    is_copy: bool = False
 
 
 class Copy(Value):
     identity: str
     identical: bool
+    """Every path, mode and byte is the original's. Any other copy needs a verdict of its own."""
     changes: Phrase
+    basis: Phrase | None = None
+    """Why the other one is taken for the original."""

@@ -1,0 +1,1 @@
+"""Telling copies from originals, by content and history."""

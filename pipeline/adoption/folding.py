@@ -1,0 +1,43 @@
+"""Folding renames, forks, vendored copies and near copies into their originals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from skillsift.gates.model.standing import Copy
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.workspace import Workspace
+
+
+@dataclass
+class Family:
+    original: Candidate
+    copies: list[tuple[Candidate, Copy]] = field(default_factory=list)
+
+
+def fold(
+    workspace: Workspace, candidates: Sequence[Candidate], across_repositories: bool, network: bool = False
+) -> list[Family]:
+    """Families, in the order of their first members. `network` allows asking GitHub who forked whom.
+
+    A skill that was reached twice, as under a repository's old and new names, is no copy of itself:
+    one candidate stands for both, with the sightings of both.
+    """
+    if len(candidates) < 2:
+        return [Family(candidate) for candidate in candidates]
+    # Imported late, so that checking one skill pays for none of it.
+    from skillsift.pipeline.adoption.grouping import group_copies
+    from skillsift.pipeline.adoption.lineage import Lineage
+
+    groups = [_each_once(group) for group in group_copies(workspace, candidates, across_repositories)]
+    lineage = Lineage(workspace, [group for group in groups if len(group) > 1], network)
+    return [Family(*lineage.settle(group)) if len(group) > 1 else Family(group[0]) for group in groups]
+
+
+def _each_once(group: list[Candidate]) -> list[Candidate]:
+    if len(group) == 1:
+        return group
+    kept: dict[str, Candidate] = {}
+    for candidate in sorted(group, key=lambda each: not each.installed):
+        first = kept.setdefault(candidate.origin.identity, candidate)
+        first.sightings += [each for each in candidate.sightings if each not in first.sightings]
+    return list(kept.values())

@@ -1,0 +1,100 @@
+"""Gathering each family member's claim to be the original, and describing the rest as its copies."""
+
+from collections.abc import Sequence
+from posixpath import basename
+
+from skillsift.gates.copies.attribution import declared_sources, locked_sources, mentions
+from skillsift.gates.copies.changes import IDENTICAL, Contents, changes_between
+from skillsift.gates.copies.layout import is_secondary
+from skillsift.gates.copies.original import Claim, History, basis_for, choose_original
+from skillsift.gates.model.document import SkillDocument
+from skillsift.gates.model.standing import Copy
+from skillsift.pipeline.adoption import services
+from skillsift.pipeline.adoption.grouping import place_of
+from skillsift.pipeline.adoption.history import histories_of, skill_counts_of
+from skillsift.pipeline.adoption.owners import is_known_owner
+from skillsift.pipeline.git.command import GitError
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.places.snapshot import Snapshot
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.text import decode
+
+_LOCK_FILE = "skills-lock.json"
+_MAX_LOCK_BYTES = 2_000_000
+
+
+class Lineage:
+    def __init__(self, workspace: Workspace, families: Sequence[Sequence[Candidate]], network: bool) -> None:
+        """History and hosts are asked only about families that span places, and about all at once."""
+        self._workspace = workspace
+        spanning = [each for family in families if len(set(map(place_of, family))) > 1 for each in family]
+        hosts = services.repositories(workspace, spanning) if network else None
+        self._histories = histories_of(workspace, spanning)
+        self._skill_counts = skill_counts_of(workspace, spanning)
+        self._repositories = hosts.answers() if hosts else {}
+        self._locks: dict[Snapshot, str] = {}
+
+    def settle(self, family: Sequence[Candidate]) -> tuple[Candidate, list[tuple[Candidate, Copy]]]:
+        documents = self._workspace.store.documents.load(each.digest for each in family)
+        repositories = {each.origin.repository.lower() for each in family if each.origin.repository}
+        claims = {each: self._claim(each, documents[each.digest], repositories) for each in family}
+        original = family[choose_original(list(claims.values()))]
+        contents = _contents(original, documents[original.digest])
+
+        def described(copy: Candidate) -> Copy:
+            changes = changes_between(contents, _contents(copy, documents[copy.digest]))
+            return Copy(
+                identity=copy.origin.identity,
+                identical=changes == IDENTICAL,
+                changes=changes,
+                basis=basis_for(claims[original], claims[copy]),
+            )
+
+        return original, [(each, described(each)) for each in family if each is not original]
+
+    def _claim(self, candidate: Candidate, document: SkillDocument, repositories: set[str]) -> Claim:
+        origin = candidate.origin
+        if candidate not in self._histories:
+            return Claim(origin, place_of(candidate))
+        sources = declared_sources(document.header) | (
+            {origin.upstream.lower()} if origin.upstream else set()
+        )
+        if is_secondary(candidate.folder):
+            names = [basename(candidate.folder), document.header.name or ""]
+            sources |= locked_sources(self._lock(candidate.snapshot), names)
+        counts = [each.installs for each in candidate.sightings if each.installs is not None]
+        return Claim(
+            origin,
+            place_of(candidate),
+            sources=frozenset(sources),
+            mentioned=frozenset(name for name in repositories if mentions(document.text, name)),
+            history=self._histories[candidate] if origin.kind == "git" else History(),
+            repository=self._repositories.get(candidate),
+            skills_in_repository=self._skill_counts.get(candidate),
+            known_owner=is_known_owner(origin, self._workspace.settings.sources.catalogues),
+            installs=max(counts, default=None),
+        )
+
+    def _lock(self, snapshot: Snapshot) -> str:
+        if snapshot not in self._locks:
+            self._locks[snapshot] = _read_lock(snapshot)
+        return self._locks[snapshot]
+
+
+def _read_lock(snapshot: Snapshot) -> str:
+    if not (entry := snapshot.entries([_LOCK_FILE]).get(_LOCK_FILE)):
+        return ""
+    try:
+        snapshot.storage.prefetch([entry])
+    except GitError:  # the other signals still stand
+        return ""
+    with snapshot.storage.reader() as read:
+        return decode(read(_LOCK_FILE, entry, _MAX_LOCK_BYTES).data or b"") or ""
+
+
+def _contents(candidate: Candidate, document: SkillDocument) -> Contents:
+    manifest = candidate.manifest
+    files = {manifest.relative(path): entry for path, entry in manifest.files.items()}
+    # A file on disk that could not be hashed has a word in place of its id.
+    hashed = not any(entry.blob.startswith("un") for entry in files.values())
+    return Contents(document, basename(manifest.entry_file), files, hashed and not manifest.unlisted)

@@ -1,0 +1,66 @@
+"""Asking a service one question about each of a few skills, side by side and through the cache."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from skillsift.pipeline.errors import UnreachableError
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.workspace import Workspace
+
+FRESH_SECONDS = 86_400
+
+T = TypeVar("T")
+Question = tuple[str, ...]
+
+
+class LookUp(Generic[T]):
+    """It starts at once, and `answers` waits for it. `ask` gives None when the service knows nothing."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        kind: str,
+        shape: TypeAdapter[T | None],
+        ask: Callable[[Question], T | None],
+        questions: Mapping[Candidate, Question],
+        limit: int | None = None,
+    ) -> None:
+        self._cache = workspace.store.cache
+        self._kind = kind
+        self._shape = shape
+        self._ask = ask
+        self._is_down = False
+        self._keys = {candidate: _key(workspace, question) for candidate, question in questions.items()}
+        asked = {self._keys[candidate]: question for candidate, question in questions.items()}
+        offline = workspace.settings.offline
+        self._known = self._cache.get(kind, asked, None if offline else FRESH_SECONDS)
+        lacking = [] if offline else [key for key in list(asked)[:limit] if key not in self._known]
+        self._pending = {key: workspace.threads.submit(self._answer, asked[key]) for key in lacking}
+
+    def answers(self) -> dict[Candidate, T]:
+        """Leaves out whatever is unknown."""
+        fresh = {key: text for key, future in self._pending.items() if (text := future.result()) is not None}
+        self._cache.put(self._kind, fresh)
+        known = {key: self._shape.validate_json(text) for key, text in (self._known | fresh).items()}
+        return {each: answer for each, key in self._keys.items() if (answer := known.get(key)) is not None}
+
+    def _answer(self, question: Question) -> str | None:
+        if self._is_down:
+            return None
+        try:
+            return self._shape.dump_json(self._ask(question)).decode()
+        except UnreachableError as error:
+            # Anything but a refusal of this one question would meet the rest too, so they don't wait for it.
+            self._is_down |= getattr(error, "status", None) not in (400, 404, 410, 422, 451)
+            return None
+
+
+def _key(workspace: Workspace, question: Question) -> str:
+    """Another server has other answers. Its address may hold a password, so only a digest is stored."""
+    settings = workspace.settings
+    servers = settings.git.github_url, settings.sources.github_api_url, settings.sources.skills_sh_url
+    return hashlib.sha256(json.dumps([servers, question]).lower().encode()).hexdigest()

@@ -1,0 +1,115 @@
+"""What GitHub and skills.sh can tell of a skill. The HTTP client is loaded only on a cache miss."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from pydantic import TypeAdapter
+
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.standing import Repository
+from skillsift.pipeline.adoption.lookup import LookUp, Question
+from skillsift.pipeline.adoption.owners import site_of
+from skillsift.pipeline.errors import UnreachableError
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Value
+
+MAX_CODE_SEARCHES = 6
+"""GitHub allows ten a minute, and finding skills needs some of them."""
+_ROWS = 100
+_ON_GITHUB = re.compile(r"[\w-]+/[\w.-]+", re.ASCII)
+
+
+class Listing(Value):
+    """The installs that skills.sh counts for one repository's skills, by slug."""
+
+    installs: dict[str, int]
+    complete: bool
+
+
+class _Row(Value):
+    name: str
+    source: str = ""
+    installs: int | None = None
+
+
+class _Rows(Value):
+    skills: list[_Row]
+
+
+def repositories(workspace: Workspace, candidates: Iterable[Candidate]) -> LookUp[Repository]:
+    questions = {each: (name,) for each in candidates if (name := _github_name(each.origin))}
+    ask = partial(_repository, workspace)
+    return LookUp(workspace, "repository-1", TypeAdapter(Repository | None), ask, questions)
+
+
+def listings(workspace: Workspace, candidates: Iterable[Candidate]) -> LookUp[Listing]:
+    sources = ((each, _github_name(each.origin) or site_of(each.origin)) for each in candidates)
+    questions = {each: (source.lower(),) for each, source in sources if source}
+    return LookUp(
+        workspace, "listing-1", TypeAdapter(Listing | None), partial(_listing, workspace), questions
+    )
+
+
+def independent_users(workspace: Workspace, names: Mapping[Candidate, str]) -> LookUp[int]:
+    questions = {each: (home, name) for each, name in names.items() if (home := _github_name(each.origin))}
+    ask = partial(_users, workspace)
+    return LookUp(workspace, "users-1", TypeAdapter(int | None), ask, questions, MAX_CODE_SEARCHES)
+
+
+def slug_of(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))
+
+
+def _github_name(origin: Origin) -> str | None:
+    return (
+        origin.repository if origin.kind == "git" and _ON_GITHUB.fullmatch(origin.repository or "") else None
+    )
+
+
+def _repository(workspace: Workspace, question: Question) -> Repository | None:
+    from skillsift.pipeline.http.github import github_for
+
+    found = github_for(workspace).repository(question[0])
+    if found is None or found.stars is None:
+        return None
+    return Repository(
+        stars=max(found.stars, 0),
+        forks=max(found.forks or 0, 0),
+        created=found.created,
+        archived=found.archived,
+        forked_from=found.forked_from,
+    )
+
+
+def _listing(workspace: Workspace, question: Question) -> Listing:
+    from skillsift.pipeline.http.client import Service, http_for
+
+    (source,) = question
+    owner, _, repository = source.partition("/")
+    # The search matches a skill's repository as well as its name, and refuses a single character.
+    parameters = {"q": repository if len(repository) > 1 else source, "limit": str(_ROWS)}
+    parameters |= {"owner": owner} if repository else {}
+    service = Service(workspace.settings.sources.skills_sh_url, per_minute=30)
+    rows = http_for(workspace).get_json(service, "/api/search", _Rows, parameters).data.skills
+    own = (row for row in rows if row.source.lower() == source)
+    installs = {slug_of(row.name): max(row.installs, 0) for row in own if row.installs is not None}
+    return Listing(installs=installs, complete=len(rows) < _ROWS)
+
+
+def _users(workspace: Workspace, question: Question) -> int:
+    """Owners are counted, not projects, so that one person's many repositories are one vote."""
+    from skillsift.pipeline.http.github import github_for
+
+    github = github_for(workspace)
+    if not github.has_token:
+        raise UnreachableError("GitHub's code search needs a token.")
+    home, name = question
+    words = " ".join(re.findall(r"[\w.-]+", name))[:100]
+    found = github.search_code(f'"{home}" "{words}" filename:skills-lock.json', _ROWS)
+    locks = (each for each in found.items if each.path.endswith("skills-lock.json") and not each.is_fork)
+    owners = {each.repository.partition("/")[0].lower() for each in locks} - {home.partition("/")[0].lower()}
+    if found.incomplete and not owners:
+        raise UnreachableError("GitHub's code search timed out.")
+    return len(owners)

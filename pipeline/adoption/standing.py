@@ -1,0 +1,85 @@
+"""All that the rubric needs from the world, for the finalists of a run."""
+
+from collections.abc import Collection, Sequence
+
+from skillsift.gates.copies.layout import is_secondary
+from skillsift.gates.model.standing import Community, Sighting, Standing
+from skillsift.gates.scoring.adoption import feedback_of, install_floor
+from skillsift.pipeline.adoption import services
+from skillsift.pipeline.adoption.history import last_changes_of, skill_counts_of
+from skillsift.pipeline.adoption.owners import is_known_owner, site_of
+from skillsift.pipeline.adoption.services import Listing
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.workspace import Workspace
+
+SKILLS_SH = "skills.sh"
+
+
+def look_up_standing(
+    workspace: Workspace, candidates: Sequence[Candidate], network: bool, copies: Collection[Candidate] = ()
+) -> dict[Candidate, Standing]:
+    """Give the likeliest winners first: they get the scarce calls. Offline, `network` means the cache."""
+    names = _names(workspace, candidates)
+    catalogues = workspace.settings.sources.catalogues
+    known = {each for each in candidates if is_known_owner(each.origin, catalogues)}
+    asked = candidates if network else ()
+    # A repository that no search has shown us may be private, so skills.sh is not told its name.
+    public = [each for each in asked if each.sightings or each in known]
+    pending = (
+        services.repositories(workspace, asked),
+        services.listings(workspace, public),
+        services.independent_users(workspace, {each: names[each] for each in asked if each not in copies}),
+    )
+    committed = [each for each in candidates if each.origin.kind == "git"]
+    skill_counts, last_changes = skill_counts_of(workspace, committed), last_changes_of(workspace, committed)
+    repositories, listings, users = pending[0].answers(), pending[1].answers(), pending[2].answers()
+
+    def standing_of(candidate: Candidate) -> Standing:
+        listing, repository = listings.get(candidate), repositories.get(candidate)
+        sightings = _sightings(candidate, names[candidate], listing, candidate in copies)
+        installs = max((each.installs for each in sightings if each.installs is not None), default=None)
+        floor = install_floor(list(listing.installs.values())) if listing else None
+        return Standing(
+            community=Community(
+                installs=installs,
+                stars=repository.stars if repository else None,
+                feedback=feedback_of(sightings),
+                independent_usage=users.get(candidate),
+            ),
+            sightings=sightings,
+            unlisted=installs is None and listing is not None and listing.complete,
+            repository=repository,
+            skills_in_repository=skill_counts.get(candidate) or _published_with(candidate, listing),
+            install_floors={} if floor is None else {SKILLS_SH: floor},
+            last_changed=last_changes.get(candidate),
+            known_owner=candidate in known,
+            is_copy=candidate in copies,
+        )
+
+    return {candidate: standing_of(candidate) for candidate in candidates}
+
+
+def _names(workspace: Workspace, candidates: Sequence[Candidate]) -> dict[Candidate, str]:
+    headers = workspace.store.documents.headers(each.digest for each in candidates)
+    declared = {digest: header.name for digest, header in headers.items()}
+    return {each: declared.get(each.digest) or each.origin.folder for each in candidates}
+
+
+def _sightings(
+    candidate: Candidate, name: str, listing: Listing | None, is_copy: bool
+) -> tuple[Sighting, ...]:
+    """Registries count by repository and name, which an installed or built copy shares with its original."""
+    if is_copy:
+        return () if is_secondary(candidate.folder) else tuple(dict.fromkeys(candidate.sightings))
+    sightings = list(dict.fromkeys(candidate.sightings))
+    count = listing.installs.get(services.slug_of(name)) if listing else None
+    if count is not None and all(each.source != SKILLS_SH or each.installs is None for each in sightings):
+        sightings.append(Sighting(source=SKILLS_SH, installs=count))
+    return tuple(sightings)
+
+
+def _published_with(candidate: Candidate, listing: Listing | None) -> int | None:
+    """A site's index is installed whole, as a repository is. An upload to a registry stands alone."""
+    if site_of(candidate.origin):
+        return len(listing.installs) or None if listing else None
+    return 1 if candidate.origin.kind == "registry" else None
