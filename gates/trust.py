@@ -68,6 +68,7 @@ def trust_record(subject: Subject, policy: Policy) -> TrustRecord:
         file_fingerprint=evidence.fingerprint,
         uncertainties=(*found.lapses, *unread[:10], *unsure),
         origin=subject.origin,
+        waivable=tuple(found.waivable),
         trial=trial,
         instructions_only=evidence.instructions_only and not unread,
         notes=(*header.notes, *renamed),

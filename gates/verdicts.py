@@ -7,7 +7,7 @@ from posixpath import normpath, relpath
 from skillsift.gates import waivers
 from skillsift.gates.hard import capability, compatibility, license, security, source, structure, testability
 from skillsift.gates.model.behaviour import Finding
-from skillsift.gates.model.verdict import GateName, GateResult, Policy, Subject, Waiver
+from skillsift.gates.model.verdict import GateName, GateResult, Policy, Subject, Waivable, Waiver
 from skillsift.queries.language import Phrase
 
 GATES: dict[GateName, Callable[[Subject, Policy], GateResult]] = {
@@ -28,6 +28,7 @@ class Verdicts:
     gates: dict[GateName, GateResult]
     waivers: list[Waiver]
     lapses: list[Phrase]
+    waivable: list[Waivable]
 
 
 def verdicts(subject: Subject, policy: Policy) -> Verdicts:
@@ -37,6 +38,7 @@ def verdicts(subject: Subject, policy: Policy) -> Verdicts:
         others = tuple(each for each in (subject, *subject.siblings) if each is not sibling)
         theirs = own_verdicts(sibling.model_copy(update={"siblings": others}), policy)
         found.waivers += theirs.waivers
+        found.waivable += theirs.waivable
         for name, result in theirs.gates.items():
             if _SEVERITY[result.result] > _SEVERITY[found.gates[name].result]:
                 evidence = tuple(
@@ -56,14 +58,15 @@ def own_verdicts(subject: Subject, policy: Policy) -> Verdicts:
     findings = [finding for finding in subject.evidence.behaviour.findings if finding.rule not in rules]
     judged = _with_findings(subject, [*findings, *trial_findings(subject, policy)])
     gates = {name: gate(judged, policy) for name, gate in GATES.items()}
+    waivable = list(waivers.waivable(subject, gates))
+    whole = {each.gate: each.basis for each in waivable if not each.rule}
     for waiver in offered:
-        result = gates[waiver.gate]
-        applies = not waiver.rule and waivers.can_waive_whole(waiver.gate, result)
-        if applies and waivers.in_force(waiver, waivers.basis(subject, waiver.gate, result), policy):
-            gates[waiver.gate] = waivers.waived(result, waiver)
+        if not waiver.rule and waivers.in_force(waiver, whole.get(waiver.gate), policy):
+            gates[waiver.gate] = waivers.waived(gates[waiver.gate], waiver)
             used.append(waiver)
+            del whole[waiver.gate]
     unused = [waiver for waiver in offered if waiver not in used]
-    return Verdicts(gates, used, list(waivers.lapses(unused, gates, policy)))
+    return Verdicts(gates, used, list(waivers.lapses(unused, gates, policy)), waivable)
 
 
 def trial_findings(subject: Subject, policy: Policy) -> list[Finding]:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 
-from skillsift.gates.model.verdict import GateName, GateResult, Policy, Subject, Waiver
+from skillsift.gates.model.verdict import GateName, GateResult, Policy, Subject, Waivable, Waiver
 from skillsift.queries.language import Phrase
 
 _WAIVED = Phrase(
@@ -19,14 +19,23 @@ _OUTDATED = Phrase(
 )
 
 
-def can_waive_whole(gate: GateName, result: GateResult) -> bool:
+def waivable(subject: Subject, gates: dict[GateName, GateResult]) -> Iterator[Waivable]:
+    key, fingerprint = subject.origin.key, subject.evidence.fingerprint
+    for gate, result in gates.items():
+        if _can_waive_whole(gate, result):
+            yield Waivable(key=key, fingerprint=fingerprint, gate=gate, basis=_basis(subject, gate, result))
+    for rule in dict.fromkeys(finding.rule for finding in subject.evidence.behaviour.findings):
+        yield Waivable(key=key, fingerprint=fingerprint, gate="security", rule=rule, basis=fingerprint)
+
+
+def _can_waive_whole(gate: GateName, result: GateResult) -> bool:
     """No decision makes a missing skill exist, and a harmful act must be waived by its own rule."""
     return result.result == "unresolved" or (
         result.result == "fail" and gate not in ("source", "structure", "security")
     )
 
 
-def basis(subject: Subject, gate: GateName, result: GateResult) -> str:
+def _basis(subject: Subject, gate: GateName, result: GateResult) -> str:
     """A digest of what a waiver of this result rests on. For security, that is every file."""
     if gate == "security":
         return subject.evidence.fingerprint
@@ -48,7 +57,7 @@ def waivers_for(subject: Subject, policy: Policy) -> list[Waiver]:
     return [waiver for waiver in policy.waivers if waiver.key == key or waiver.fingerprint == fingerprint]
 
 
-def in_force(waiver: Waiver, expected_basis: str, policy: Policy) -> bool:
+def in_force(waiver: Waiver, expected_basis: str | None, policy: Policy) -> bool:
     # A licence accepted for one use is not accepted for another.
     same_use = waiver.gate != "license" or waiver.use == policy.use
     return waiver.basis == expected_basis and policy.today <= waiver.expires and same_use

@@ -46,7 +46,9 @@ class Workspace:
     def matcher(self) -> "Matcher":
         from skillsift.pipeline.matching.matcher import Matcher
 
-        return Matcher(self.settings, self.store)
+        matcher = Matcher(self.settings, self.store)
+        self.on_close.callback(matcher.close)
+        return matcher
 
     def remote(self, target: GitTarget) -> Remote:
         settings = self.settings

@@ -19,6 +19,8 @@ class Origin(Value):
     """`owner/repo`, with the host in front when it is not GitHub."""
     location: str | None = None
     """The clone URL, folder or download address that the bytes came from, with no credentials."""
+    checkout: str | None = None
+    """The folder on this machine, when a clean checkout was read in the repository's stead."""
     url: str | None = None
     """A page where a person can see the skill."""
     upstream: str | None = None

@@ -11,7 +11,7 @@ from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.requirements import Dependency
 from skillsift.gates.model.standing import Community, Copy
 from skillsift.gates.model.trial import Trial
-from skillsift.gates.model.verdict import GateName, GateResult, Label, Waiver
+from skillsift.gates.model.verdict import GateName, GateResult, Label, Waivable, Waiver
 from skillsift.queries.language import Phrase, Value
 
 LocalStatus = Literal["absent", "installed", "duplicate", "conflict"]
@@ -51,6 +51,7 @@ class TrustRecord(Value):
     file_fingerprint: str | None = None
     uncertainties: tuple[Phrase, ...] = ()
     origin: Origin
+    waivable: tuple[Waivable, ...] = ()
     trial: Trial | None = None
     instructions_only: bool = False
     notes: tuple[Note, ...] = ()

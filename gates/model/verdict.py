@@ -37,8 +37,8 @@ class Subject(Value):
         return self.evidence.header.name or self.origin.folder
 
 
-class Waiver(Value):
-    """A person's decision to accept one objection to one skill."""
+class Waivable(Value):
+    """One objection to one skill, which a person may accept."""
 
     key: str
     fingerprint: str
@@ -47,6 +47,9 @@ class Waiver(Value):
     """One security rule; None waives the gate."""
     basis: str
     """A digest of the evidence that was waived. The waiver lapses when that changes."""
+
+
+class Waiver(Waivable):
     use: IntendedUse = "internal"
     reason: str
     by: str

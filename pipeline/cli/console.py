@@ -1,6 +1,5 @@
 """Data goes to stdout; progress and warnings go to stderr."""
 
-import json
 import sys
 import threading
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
 from skillsift.pipeline.progress import Advance, Progress
-from skillsift.reports.escape import terminal
+from skillsift.reports.escape import visible
 
 if TYPE_CHECKING:
     import rich.progress
@@ -19,11 +18,13 @@ def emit(text: str) -> None:
 
 
 def emit_json(data: object) -> None:
-    emit(json.dumps(data, ensure_ascii=False, indent=2))
+    from skillsift.reports.data import as_json
+
+    emit(as_json(data))
 
 
 def inform(message: str) -> None:
-    _write(sys.stderr, f"{terminal(message)}\n")
+    _write(sys.stderr, f"{visible(message)}\n")
 
 
 def complain(message: str) -> None:
@@ -54,7 +55,7 @@ class TerminalProgress(Progress):
             return
         with self._lock:
             bars = self._bars = self._bars or _new_bars()
-            task = bars.add_task(terminal(description), total=total)
+            task = bars.add_task(visible(description), total=total)
             bars.start()
         try:
             yield lambda done: bars.advance(task, done)

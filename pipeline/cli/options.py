@@ -15,10 +15,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_type_hints
 
 import typer
 
-from skillsift.pipeline.cli.console import TerminalProgress
+from skillsift.pipeline.cli.console import TerminalProgress, emit, emit_json
+from skillsift.pipeline.errors import InputError
 
 if TYPE_CHECKING:
     from skillsift.pipeline.workspace import Workspace
+    from skillsift.reports.page import Page
     from skillsift.reports.render import View
 
 JUDGING = ("offline", "use", "agent", "environment", "trial", "install_packages")
@@ -103,6 +105,18 @@ class Shared:
             width=min(shutil.get_terminal_size((100, 24)).columns, 120),
             colour=sys.stdout.isatty(),
         )
+
+    def show(self, data: dict[str, Any], page: "Page", language: Literal["en", "zh"]) -> None:
+        """Print a result that is not a run: `data` as JSON, or else the page."""
+        from skillsift.reports.data import SCHEMA
+        from skillsift.reports.page import draw
+
+        if self.format == "sarif":
+            raise InputError("Only vet, check, audit, report and show write SARIF. Choose another --format.")
+        if self.format == "json":
+            emit_json({"schema": SCHEMA, **data})
+        else:
+            emit(draw(page, self.format, self.view(language)))
 
 
 def takes(*shown: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

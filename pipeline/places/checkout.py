@@ -57,7 +57,8 @@ class CheckoutSnapshot(FolderSnapshot):
         committed = self._committed_under.get(folder, [])
         unchanged = all(self._committed.get(path) == entry for path, entry in files.items())
         if unchanged and set(committed) <= set(self.paths_under(folder)):
-            return git_origin(self.commit, folder, self._github_url)
+            origin = git_origin(self.commit, folder, self._github_url)
+            return origin.model_copy(update={"checkout": local.location})
         upstream = repository_of(self.commit.url, self._github_url) if committed else None
         return local.model_copy(update={"upstream": upstream})
 

@@ -13,7 +13,6 @@ from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.cards import Step
 from skillsift.queries.language import Phrase
 
-SHORTLIST = 40
 SET_ASIDE = 5
 
 
@@ -57,7 +56,7 @@ def match(
     results = []
     with workspace.progress.task("Matching", len(steps)) as advance:
         for step in steps:
-            fits = _fits(workspace, step, digests, max(SHORTLIST, 2 * limit))
+            fits = _fits(workspace, step, digests, limit)
             fitting = [fit for fit in fits if fit.fits][: 3 * limit]
             short = [fit for fit in fits if not fit.fits][:SET_ASIDE]
             matched = _folded(workspace, [*fitting, *short], by_digest)
@@ -82,8 +81,10 @@ def degraded(workspace: Workspace) -> list[Phrase]:
     return [each for each in (workspace.matcher.degraded, advisor and advisor.degraded) if each]
 
 
-def _fits(workspace: Workspace, step: Step, digests: Sequence[str], shortlist: int) -> list[Fit]:
-    fits = workspace.matcher.fit(step, workspace.matcher.rank(step, digests, shortlist))
+def _fits(workspace: Workspace, step: Step, digests: Sequence[str], limit: int) -> list[Fit]:
+    from skillsift.pipeline.matching.matcher import SHORTLIST
+
+    fits = workspace.matcher.fit(step, workspace.matcher.rank(step, digests, max(SHORTLIST, limit)))
     if advisor := advisor_for(workspace):
         return advisor.review(step, fits, workspace.store.documents.load(fit.digest for fit in fits))
     return fits

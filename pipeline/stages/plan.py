@@ -14,10 +14,9 @@ from skillsift.queries.cards import Query, Step
 from skillsift.queries.families import queries_for
 from skillsift.queries.goals import helper_steps, split_goal
 from skillsift.queries.language import Language
-from skillsift.queries.needs import language_of, plan_step
+from skillsift.queries.needs import MAX_CHARACTERS, language_of, plan_step
 
 MAX_STEPS = 50
-MAX_NEED_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -78,8 +77,8 @@ def make_plan(
 
 
 def _usable(text: str, name: str, errors: list[InputError]) -> str | None:
-    if len(text) > MAX_NEED_CHARACTERS:
-        errors.append(InputError(f"{name} is over {MAX_NEED_CHARACTERS:,} characters. Shorten it."))
+    if len(text) > MAX_CHARACTERS:
+        errors.append(InputError(f"{name} is over {MAX_CHARACTERS:,} characters. Shorten it."))
     elif not any(character.isalnum() for character in text):
         errors.append(InputError(f"{name} is empty. Say in a few words what should be done."))
     else:

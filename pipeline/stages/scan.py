@@ -107,4 +107,5 @@ def _jobs(workspace: Workspace, fresh: dict[str, Wanted]) -> Iterator[Job]:
 
 def _content_key(manifest: Manifest) -> str:
     listing = sorted((manifest.relative(path), *entry) for path, entry in manifest.files.items())
-    return f"{observer_version()}:{hashlib.sha256(json.dumps([listing, manifest.unlisted]).encode()).hexdigest()}"
+    digest = hashlib.sha256(json.dumps([listing, manifest.unlisted]).encode()).hexdigest()
+    return f"{observer_version()}:{digest}"

@@ -63,16 +63,31 @@ class Runs:
         )
         return [RunSummary.model_validate(row) for row in rows]
 
-    def latest_record(self, skill: str) -> tuple[int, TrustRecord]:
-        """The newest record of the one skill with this identity, key or name, and its run's number."""
-        rows = self._store.db.execute(
-            "SELECT max(run), key, record FROM records"
-            " WHERE identity = ?1 OR key = ?1 OR name = ?1 COLLATE NOCASE GROUP BY key ORDER BY key",
-            [skill],
-        ).fetchall()
+    def knows(self, skill: str) -> bool:
+        return bool(self._latest(skill))
+
+    def latest_of(self, skill: str) -> Run:
+        """The newest record of the one skill with this identity, key or name, as a check of it alone."""
+        rows = self._latest(skill)
         if not rows:
             raise InputError(f"No stored run has a skill {skill!r}. Run `skillsift check` on it first.")
         if len(rows) > 1:
             keys = ", ".join(key for _, key, _ in rows[:10])
             raise InputError(f"Several skills are named {skill!r}. Give one of these keys: {keys}")
-        return rows[0][0], TrustRecord.model_validate_json(rows[0][2])
+        [(number, _, record)] = rows
+        run = Run.model_validate_json(self._store.db.table("runs").get(number)["result"])
+        return Run(
+            id=number,
+            command="check",
+            started=run.started,
+            language=run.language,
+            use=run.use,
+            records=(TrustRecord.model_validate_json(record),),
+        )
+
+    def _latest(self, skill: str) -> list[tuple[int, str, str]]:
+        return self._store.db.execute(
+            "SELECT max(run), key, record FROM records"
+            " WHERE identity = ?1 OR key = ?1 OR name = ?1 COLLATE NOCASE GROUP BY key ORDER BY key",
+            [skill],
+        ).fetchall()
