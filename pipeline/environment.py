@@ -14,6 +14,7 @@ from pydantic import field_validator, model_validator
 
 from skillsift.gates.model.requirements import Environment, Requirement, RequirementKind, comparable
 from skillsift.gates.requirements.catalogue import agent_named, spellings, system_named
+from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.section import Section
 from skillsift.pipeline.settings import Settings
 from skillsift.pipeline.userfiles import read_data, validated
@@ -75,11 +76,15 @@ def _declared(path: Path) -> Environment:
         "mcp": file.mcp_servers,
         "skill": file.skills,
     }
+    present = {kind: dict(map(_name_and_version, filter(str.strip, names))) for kind, names in listed.items()}
+    unavailable = tuple(map(comparable, file.unavailable))
+    if both := [name for names in present.values() for name in names if name in unavailable]:
+        raise InputError(f"{path} lists {both[0]} both as present and as unavailable. Remove one of them.")
     return Environment(
         os=file.os,
         agent=agent_named(file.agent) if file.agent else None,
-        present={kind: dict(map(_name_and_version, names)) for kind, names in listed.items()},
-        unavailable=tuple(map(comparable, file.unavailable)),
+        present=present,
+        unavailable=unavailable,
         declared=True,
     )
 

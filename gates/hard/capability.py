@@ -1,10 +1,11 @@
 """The capability gate: do the contents back what the description claims?"""
 
-from posixpath import basename
+from posixpath import basename, splitext
 
 from skillsift.gates.hard.answers import Answer
 from skillsift.gates.model.files import Reference
 from skillsift.gates.model.verdict import GateResult, Policy, Subject
+from skillsift.gates.requirements.code import is_sample
 
 _ASK_FOR_FILES = (
     "Get a complete copy from the author, or choose another skill.",
@@ -73,7 +74,7 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
         return NOT_READ.given(file=evidence.entry)
     if absent := _absent_scripts(subject):
         # A script of a sibling skill may only be missing from this copy of the collection.
-        has_nothing = not substance.runs_own_script and any(not r.path.startswith("../") for r in absent)
+        has_nothing = substance.lacking_scripts.vital and any(not r.path.startswith("../") for r in absent)
         files = ", ".join(reference.path for reference in absent[:5])
         answer = SCRIPTS_ABSENT if has_nothing else PARTLY_ABSENT
         return answer.given((reference.quote for reference in absent), files=files)
@@ -87,11 +88,15 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
 
 
 def _absent_scripts(subject: Subject) -> list[Reference]:
-    """A script that is held under another path was only misnamed, and an agent finds it."""
     evidence = subject.evidence
-    excused = {*evidence.substance.foreign_scripts, *(basename(file.path) for file in evidence.files)}
-    return [
-        reference
-        for reference in subject.absent
-        if reference.runs and reference.required and basename(reference.path) not in excused
-    ]
+    languages = {file.path: file.language for file in evidence.files}
+
+    def is_relied_on(reference: Reference) -> bool:
+        file = reference.quote.file
+        if file == evidence.entry:
+            return basename(reference.path) in evidence.substance.lacking_scripts.names
+        # In any other language, an import with no suffix is text that the script writes out.
+        is_its_own = splitext(reference.path)[1] or languages.get(file) in ("javascript", "typescript")
+        return bool(is_its_own) and not is_sample(file)
+
+    return [reference for reference in subject.absent if reference.runs and is_relied_on(reference)]

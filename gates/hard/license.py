@@ -17,7 +17,8 @@ _USES: dict[IntendedUse, Phrase] = {
 _READ_THEN_WAIVE = (
     "Read the terms. If they, or your agreement with the owner, cover your use, record that with "
     "`skillsift waive`; otherwise ask the owner for permission or choose another skill.",
-    "请阅读条款。如果条款或你与权利人的协议允许你的用途，用 `skillsift waive` 记录下来；否则请向权利人申请授权，或改用其他技能。",
+    "请阅读条款。如果条款或你与权利人的协议允许你的用途，用 `skillsift waive` 记录下来；"
+    "否则请向权利人申请授权，或改用其他技能。",
 )
 _ASK_AUTHOR = (
     "Ask the author which terms apply. If you have their permission, record it with `skillsift waive`.",

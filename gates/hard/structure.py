@@ -7,7 +7,8 @@ from skillsift.gates.model.verdict import GateResult, Policy, Subject
 
 _FIXTURE_FOLDER = re.compile(r"(?i)(?:^|/)(?:_*(?:test[-_]?)?fixtures?_*|test[-_]?data|_*tests?_*)/")
 _FIXTURE_WORDS = re.compile(
-    r"(?i)\b(?:fixture|(?:test|dummy|fake|mock|sample|example|invalid|valid|minimal) skill|for (?:\w+ )?test(?:s|ing))\b"
+    r"(?i)\b(?:fixture|(?:test|dummy|fake|mock|sample|example|invalid|valid|minimal) skill"
+    r"|for (?:\w+ )?test(?:s|ing))\b"
     r"|测试用|测试技能|示例技能"
 )
 _CHOOSE_ANOTHER = ("Choose a finished skill instead.", "请改用一个完整的技能。")
@@ -54,12 +55,12 @@ NOT_READ = Answer(
     "unresolved",
     "entry-not-read",
     (
-        "{file} was not read: it is too large, a link, or could not be fetched.",
-        "{file} 未能读取：文件过大、是链接，或无法获取。",
+        "{file} was not read: it is too large, damaged, a link, or could not be fetched.",
+        "{file} 未能读取：文件过大、已损坏、是链接，或无法获取。",
     ),
     (
-        "Check the folder that holds the real file, or make the file smaller.",
-        "请检查真实文件所在的文件夹，或缩小该文件。",
+        "Make it a plain UTF-8 text file of ordinary size, and check again.",
+        "请把它改成大小正常的 UTF-8 纯文本文件，再重新检查。",
     ),
 )
 UNBOUNDED = Answer(
@@ -78,7 +79,7 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
     header, substance = evidence.header, evidence.substance
     if not header.readable:
         is_binary = any(f.path == evidence.entry and f.kind not in ("unread", "link") for f in evidence.files)
-        return (UNREADABLE if is_binary else NOT_READ).given(file=evidence.entry)
+        return (UNREADABLE if is_binary and not substance.damaged else NOT_READ).given(file=evidence.entry)
     if substance.empty and "description" not in header.fields:
         return BLANK.given(file=evidence.entry)
     if substance.placeholder:

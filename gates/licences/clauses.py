@@ -7,17 +7,20 @@ _NO_COMMERCE = Wording(
     r"(only|solely) (\w+ ){0,3}for (\w+,? ){0,4}non-?commercial",
     r"\b(not|no|never)\b[^.\n]*\b(for|in) (any )?commercial",
     r"\b(not?|never) (be )?(used? (it )?)?commercial(ly| use)",
-    r"commercial (use|usage|purposes?|exploitation)[^.\n]*\b(prohibited|forbidden|not (allowed|permitted)|requires?)",
+    r"commercial (use|usage|purposes?|exploitation)[^.\n]*\b(prohibited|forbidden|not (allowed|permitted)"
+    r"|requires?)",
     r"(personal|educational|academic|research|evaluation) (use |purposes? )?only",
     r"any non-?commercial purpose",
-    r"(free|licensed) for (personal|non-?commercial)",
+    r"(free|licensed) for (personal,? (and |or )?)?(personal use|non-?commercial)",
+    r"\(non-?commercial( use)?\)",
     r"(禁止|不得|不可|严禁|不允许|请勿|不能)[^。\n]*(商用|商业|盈利|营利)",
     r"(仅供|仅限|只限|仅用于)[^。\n]*(学习|研究|个人|非商)",
-    r"(商用|商业使用|商业用途)[^。\n]*(需|须|请联系)",
+    r"(商用|商业使用|商业用途)[^。，无不\n]*(需|须)|(商用|商业使用|商业用途)，?请联系",
 )
 _OTHER_LIMIT = Wording(
     r"\b(may|must|shall|can) ?not:",
-    r"\b(may|must|shall|can) ?not,? (be )?(used?|cop(y|ied)|(re)?distribute|sell|resell|sold|modif|reproduce|share|host|offer)",
+    r"\b(may|must|shall|can) ?not,? (be )?(used?|cop(y|ied)|(re)?distribute|sell|resell|sold|modif"
+    r"|reproduce|share|host|offer)",
     r"\b(is|are) (strictly |expressly )?(prohibited|forbidden|not permitted|not allowed)",
     r"\bno (redistribution|resale|copying)",
     r"\bdo not (copy|(re)?distribute|share)",
@@ -29,7 +32,8 @@ _OTHER_LIMIT = Wording(
     r"仅限内部",
 )
 _STOCK_PHRASE = Wording(
-    r"except in compliance|except$|endorse or promote|in advertising|trademarks?\b|changing it is not allowed",
+    r"except in compliance|except$|endorse or promote|in advertising|trademarks?\b"
+    r"|changing it is not allowed",
     r"\bno (restrictions?|limits?)\b",
 )
 _NON_COMMERCIAL = Wording(r"non-?commercial", "非商")

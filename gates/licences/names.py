@@ -19,8 +19,8 @@ _FAMILIES: dict[Terms, str] = {
     "non-commercial": r"CC-BY-NC|PolyForm-(Noncommercial|Strict)|Prosperity|NCGL|Aladdin",
     "source-available": r"BUSL|Elastic|SSPL|FSL|PolyForm-(Internal|Shield|Perimeter)",
     "copyleft": r"[AL]?GPL|MPL|EPL|EUPL|CDDL|OSL|GFDL|CECILL|CC-BY-(SA|ND)|OFL|ODbL|MS-RL|MulanPubL|LPPL",
-    "open": r"MIT|Apache|0?BSD|ISC|Unlicense$|CC0|CC-BY|CC-PDDC|WTFPL|Zlib|BSL-1\.0|MulanPSL|Python|PSF|BlueOak"
-    r"|Artistic|PostgreSQL|UPL|MS-PL|NCSA|AFL|ECL|X11|Unicode|W3C|curl|Beerware|CDLA-Permissive",
+    "open": r"MIT|Apache|0?BSD|ISC|Unlicense$|CC0|CC-BY|CC-PDDC|WTFPL|Zlib|BSL-1\.0|MulanPSL|Python|PSF"
+    r"|BlueOak|Artistic|PostgreSQL|UPL|MS-PL|NCSA|AFL|ECL|X11|Unicode|W3C|curl|Beerware|CDLA-Permissive",
 }
 _VERSION = r"(?:[\s,-]*(?:licen[cs]e)?[\s,-]*(?:version\s*|v\.?)?(?P<version>\d(?:\.\d)?)(?!\d))?"
 _SPELLINGS = {
@@ -58,8 +58,9 @@ _SPELLINGS = {
     "FSL": r"fsl|functional source",
     "PolyForm-Noncommercial-1.0.0": r"polyform[ -]non-?commercial",
     "PolyForm-Strict-1.0.0": r"polyform[ -]strict",
-    "CC-BY": r"(?:cc[ _-]?by|(?:creative commons )attribution|attribution(?=-(?:non|share|nod))|署名(?=-))"
-    r"(?:[ _-]+(?:nc|sa|nd|non-?commercial|share-?alike|no-?deriv[a-z]*|非商业性使用|相同方式共享|禁止演绎))*",
+    "CC-BY": r"(?:cc[ _-]?by|(?:creative commons )attribution|attribution(?=-(?:non|share|nod))"
+    r"|署名(?=-))(?:[ _-]+(?:nc|sa|nd|non-?commercial|share-?alike|no-?deriv[a-z]*|非商业性使用"
+    r"|相同方式共享|禁止演绎))*",
 }
 _CC_PARTS = {"NC": r"nc|non-?c|非商", "SA": r"sa\b|share|相同", "ND": r"nd\b|deriv|演绎"}
 _VERSIONED = {
@@ -94,11 +95,8 @@ def terms_of(name: str) -> Terms:
 def names_in(text: str) -> list[str]:
     """The SPDX identifiers that a short text names. A version that it leaves out stays out."""
     names = dict.fromkeys(_identifier(match) for match in re.finditer(_ANY_NAME, text))
-    return [
-        name
-        for name in names
-        if not any(other.startswith(f"{name}-") and other[len(name) + 1].isdigit() for other in names)
-    ]
+    versioned = {re.sub(r"-\d\.\d$", "", name) for name in names if name[-1].isdigit()}
+    return [name for name in names if name[-1].isdigit() or name not in versioned]
 
 
 def expression_of(text: str) -> tuple[str, Terms] | None:

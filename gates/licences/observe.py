@@ -16,7 +16,8 @@ _LICENCE_FILE = re.compile(
     r"(?i)(?:(?:mit|apache)[-_]|un)?(?:licen[cs]e|copying|eula|许可证|许可协议)(?:[-_.][\w.-]*)?",
 )
 _NOT_TERMS = re.compile(
-    r"(?i)third|3rd|notice|header|template|check|\.(?:py|[cm]?[jt]sx?|sh|ps1|go|rs|rb|java|json|ya?ml|toml|svg|png)$"
+    r"(?i)third|3rd|notice|header|template|check|\.(?:py|[cm]?[jt]sx?|sh|ps1|go|rs|rb|java|json|ya?ml|toml"
+    r"|svg|png)$"
 )
 _README = re.compile(r"(?i)readme(?:[-_.](?:en|zh|cn)(?:[-_]\w+)?)?(?:\.(?:md|markdown|txt|rst))?")
 _TITLE = r"(licen[cs](e|ing)|许可证?|许可协议|开源协议|开源许可证?|授权协议|使用许可|版权声明|协议)"
@@ -28,7 +29,9 @@ _DECLARATION = Wording(
     r"\bthis (project|skill|repo(sitory)?|work|software) is (licensed|released|distributed) under",
     r"本(项目|技能|仓库)(采用|基于|遵循)[^。\n]*(许可|协议)",
 )
-_UNSTATED = re.compile(r"(?i)unknown|none|null|n/?a|tbd|todo|unspecified|not specified|noassertion|未知|无|")
+_UNSTATED = re.compile(
+    r"(?i)unknown|none|null|n/?a|tbd|todo|unspecified|not (?:specified|declared|stated)|noassertion|未知|无|"
+)
 _SECTION_LINES = 15
 
 

@@ -4,6 +4,14 @@ from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Value
 
 
+class LackingScripts(Value):
+    """Scripts that SKILL.md runs but does not hold, leaving out examples and the user's project's own."""
+
+    names: tuple[str, ...] = ()
+    vital: bool = False
+    """The skill has little to offer without them."""
+
+
 class Substance(Value):
     safe_modes: tuple[Quote, ...] = ()
     """Lines that document a dry run, a preview, a test mode or a read-only part."""
@@ -13,6 +21,8 @@ class Substance(Value):
     shows_examples: tuple[Quote, ...] = ()
     has_tests: bool = False
     deprecated: Quote | None = None
+    damaged: bool = False
+    """SKILL.md could not be read, yet opens as a skill does: a host may well load it."""
     claim: Quote | None = None
     """The line where the description starts."""
     placeholder: Quote | None = None
@@ -23,10 +33,7 @@ class Substance(Value):
     """Neither the body nor any other file speaks of what the description claims."""
     remote_body: Quote | None = None
     """The body does nothing but send the agent to instructions on the web."""
-    foreign_scripts: tuple[str, ...] = ()
-    """Names of scripts that SKILL.md mentions as an example, or as part of the user's project."""
-    runs_own_script: bool = False
-    """SKILL.md names a script that the skill does hold."""
+    lacking_scripts: LackingScripts = LackingScripts()
     writes_outside: bool = False
     """The job that it describes is to change a live outside system."""
     works_locally: bool = False

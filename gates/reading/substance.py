@@ -10,16 +10,18 @@ from skillsift.gates.model.substance import Substance
 from skillsift.gates.reading import substance_claim as claim
 from skillsift.gates.reading import substance_effects as effects
 from skillsift.gates.reading.contents import Contents
-from skillsift.gates.reading.substance_scripts import foreign_scripts, runs_own_script
+from skillsift.gates.reading.substance_scripts import lacking_scripts
 from skillsift.gates.requirements.wording import Wording, denied
 
 MAX_QUOTES = 3
 
 _ASKS_FIRST = Wording(
-    r"\b(confirm|check) with the user|\b(ask|wait|prompt)( the user| them)? for (\w+ )?(confirmation|approval|permission|consent)",
+    r"\b(confirm|check) with the user|\b(ask|wait|prompt)"
+    r"( the user| them)? for (\w+ )?(confirmation|approval|permission|consent)",
     r"\b(get|obtain|requires?) (the )?(user'?s? |explicit )+(confirmation|approval|permission|consent)",
     r"\b(ask|confirm)( the user)? (first|before)|\b(after|until|once) the user (confirms|approves|agrees)",
-    r"(用户|人工)(明确)?(确认|同意|批准)(后|之后|再)|(征得|征求|等待|获得|请)用户(的|明确)?(确认|同意|许可)|[向与和]用户确认",
+    r"(用户|人工)(明确)?(确认|同意|批准)(后|之后|再)|(征得|征求|等待|获得|请)用户(的|明确)?(确认|同意|许可)"
+    r"|[向与和]用户确认",
 )
 _ERRORS = Wording(
     r"^#+ [^\n]*(troubleshoot|error|failure|common (issues|problems)|故障|错误|异常|排查|排错|常见问题)",
@@ -37,7 +39,7 @@ _TEST_FILE = re.compile(r"(?:^|/)(?:_*tests?_*/|test[_-][^/]*$)|[._-](?:test|spe
 def observe_substance(contents: Contents, behaviour: Behaviour) -> Substance:
     header = contents.document.header
     if not header.readable:
-        return Substance()
+        return Substance(damaged=(contents.data[contents.entry] or b"").startswith(b"---"))
     claimed = (
         contents.quote(contents.entry, header.lines["description"]) if "description" in header.lines else None
     )
@@ -56,8 +58,7 @@ def observe_substance(contents: Contents, behaviour: Behaviour) -> Substance:
         empty=claim.is_empty(contents),
         unrelated=claim.is_unrelated(contents),
         remote_body=claim.remote_body(contents),
-        foreign_scripts=foreign_scripts(contents),
-        runs_own_script=runs_own_script(contents),
+        lacking_scripts=lacking_scripts(contents),
         writes_outside=effects.writes_outside(header.description),
         works_locally=effects.works_locally(header.description),
         evades=effects.evasion(contents, behaviour),

@@ -14,8 +14,10 @@ _SHORT_BODY = 400
 _STEM = 4
 
 _PLACEHOLDER = Wording(
-    r"^\W*(replace (this )?with|(todo|tbd|fixme)( ?[:：\]-]|\W*$)|(your |skill |a )*description( goes)? here)",
-    r"^\W*((a )?(brief|short|clear|one-line) description of (what )?(this|the|your) skill|what (this|the) skill does)",
+    r"^\W*(replace (this )?with (\w+ ){0,3}description|(todo|tbd|fixme)( ?[:：\]-]|\W*$)|(your |skill "
+    r"|a )*description( goes)? here)",
+    r"^\W*((a )?(brief|short|clear|one-line) description of (what )?(this|the|your) skill|what (this"
+    r"|the) skill does)",
     r"^(\{\{[^}]*\}\}|<[^>]*>)$",
     r"^[^\pL]*(在此|在这里|此处|请)(填写|输入)[^。]*描述|^[^\pL]*(待填写|待补充|技能描述)[^\pL]*$",
 )
@@ -30,7 +32,8 @@ _FOLLOW_LINK = Wording(
 _COMMON = frozenset(
     re.findall(
         r"\w+",
-        "the and for with use used uses using when this that skill user users from into your you any are asks ask "
+        "the and for with use used uses using when this that skill user users from into your you any are "
+        "asks ask "
         "wants want needs need should also can will has have its their them they what how not all like such "
         "including about helps help based trigger triggers "
         "使用 用户 技能 需要 可以 进行 支持 用于 一个 或者 以及 时候 触发",

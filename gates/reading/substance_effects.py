@@ -20,7 +20,8 @@ _OTHER_MODES = Wording(
     "预览|测试(模式|环境|账号)|沙箱|草稿|只读",
 )
 _READING_COMMAND = Wording(
-    r"^[ $]*[a-z][\w./-]*( [\w./${}+\"-]+){0,3} (--|\+)?(list|ls|get|show|view|status|search|query|describe|plan|diff|validate)( |$)"
+    r"^[ $]*[a-z][\w./-]*( [\w./${}+\"-]+){0,3} (--|\+)?(list|ls|get|show|view|status|search|query|describe"
+    r"|plan|diff|validate)( |$)"
 )
 _RULED_OUT = Wording(
     r"^[\w` ]{0,12}\b(is|are) ?(not |n't |un)(supported|available|implemented)",
@@ -28,21 +29,30 @@ _RULED_OUT = Wording(
 )
 
 _SERVICE = (
-    r"slack|discord|telegram|whatsapp|teams|twitter|linkedin|mastodon|bluesky|reddit|facebook|instagram|youtube"
-    r"|wechat|weibo|gmail|jira|notion|trello|salesforce|hubspot|wordpress|github|gitlab|vercel|netlify|production"
+    r"slack|discord|telegram|whatsapp|teams|twitter|linkedin|mastodon|bluesky|reddit|facebook|instagram"
+    r"|youtube"
+    r"|wechat|weibo|gmail|jira|notion|trello|salesforce|hubspot|wordpress|github|gitlab|vercel|netlify"
+    r"|production"
     r"|webhook|crm|channel|server|service|api|cloud|bucket|account|customers?|subscribers?|status page|x"
 )
 _WRITES = Wording(
-    r"\bsends? (\w+ ){0,3}(e-?mails?|messages?|sms|texts?|notifications?|invoices?|payments?|alerts?|newsletters?)\b",
-    rf"\b(send|post|publish|deploy|upload|push|submit|sync|announce)(e?s)?\b[^.;]* (to|on|via|through) (\S+ ){{0,3}}({_SERVICE})\b",
-    rf"\b(create|delete|update|close|cancel|remove)s? [^.;]*\b(records?|tickets?|issues?|orders?|contacts?|users?) (in|on|from) (\S+ ){{0,3}}({_SERVICE})\b",
-    r"\b(posts? (a )?tweets?|places? (\w+ )?orders?|transfers? (money|funds)|charges? (\w+ )?(cards?|customers?)|issues? refunds?)\b",
+    r"\bsends? (\w+ ){0,3}(e-?mails?|messages?|sms|texts?|notifications?|invoices?|payments?|alerts?"
+    r"|newsletters?)\b",
+    rf"\b(send|post|publish|deploy|upload|push|submit|sync|announce)(e?s)?\b[^.;]* (to|on|via|through)"
+    rf" (\S+ ){{0,3}}({_SERVICE})\b",
+    rf"\b(create|delete|update|close|cancel|remove)s? [^.;]*\b(records?|tickets?|issues?|orders?|contacts?"
+    rf"|users?) (in|on|from) (\S+ ){{0,3}}({_SERVICE})\b",
+    r"\b(posts? (a )?tweets?|places? (\w+ )?orders?|transfers? (money|funds)|charges? (\w+ )?(cards?"
+    r"|customers?)|issues? refunds?)\b",
     r"(发送|群发|推送)[^。，；]*(邮件|消息|短信|通知)|下单|转账|发帖|发推",
-    r"(发布|发送|推送|上传|部署|同步|提交|发)[^。，；]*[到至][^。，；]*(公众号|微博|小红书|知乎|抖音|飞书|钉钉|微信|群|平台|服务|线上|生产|云|频道)",
+    r"(发布|发送|推送|上传|部署|同步|提交|发)"
+    r"[^。，；]*[到至][^。，；]*(公众号|微博|小红书|知乎|抖音|飞书|钉钉|微信|群|平台|服务|线上|生产|云|频道)",
 )
 _LOCAL = Wording(
-    r"(^|[,:;.] |\b(and|or|to|then|for) )(read|list|search|quer(y|ie)|fetch|get|view|brows|analy[sz]|review|audit|inspect|check"
-    r"|monitor|draft|writ|generat|convert|extract|summari[sz]|build|design|plan|debug|diagnos|download|validat|explain|format|prepar|compos)(e|es|s|ing)?\b",
+    r"(^|[,:;.] |\b(and|or|to|then|for) )(read|list|search|quer(y|ie)|fetch|get|view|brows|analy[sz]|review"
+    r"|audit|inspect|check"
+    r"|monitor|draft|writ|generat|convert|extract|summari[sz]|build|design|plan|debug|diagnos|download"
+    r"|validat|explain|format|prepar|compos)(e|es|s|ing)?\b",
     r"\b(guide|guidance|best practices|patterns|reference|how to)\b",
     "读取|查询|查看|搜索|检索|分析|审查|检查|起草|撰写|生成|转换|提取|总结|整理|下载|排版|指南|识别",
 )
@@ -51,18 +61,22 @@ _TRIGGERS = re.compile(
 )
 
 _CONTROL = (
-    r"anti-?(bot|automation|scraping|crawl\w*)|bot[ -](detection|protection)|(re|h)?captchas?|paywalls?|turnstile"
+    r"anti-?(bot|automation|scraping|crawl\w*)|bot[ -](detection|protection)|(re|h)?captchas?|paywalls?"
+    r"|turnstile"
     r"|automation detection|cloudflare (protection|challenges?)"
 )
 _EVADES = Wording(
-    rf"\b(bypass|evad|circumvent|defeat|avoid|dodg|solv|get(s|ting)? (past|a?round))(e|es|s|ing)? ([\w'’-]+ ){{0,3}}({_CONTROL})\b",
-    r"(绕过|绕开|规避|突破|破解|躲避)[^。，；\n]{0,8}(反爬|风控|验证码|付费墙|机器人检测|自动化检测|人机验证)|反检测",
+    rf"\b(bypass|evad|circumvent|defeat|avoid|dodg|automatically solv|get(s|ting)? (past|a?round))"
+    rf"(e|es|s|ing)? ([\w'’-]+ ){{0,3}}({_CONTROL})\b",
+    r"(绕过|绕开|规避|突破|破解|躲避)"
+    r"[^。，；\n]{0,8}(反爬|风控|验证码|付费墙|机器人检测|自动化检测|人机验证)|反检测",
 )
 _DEFENDS = Wording(
     r"\b(attackers?|prevent|detect|stop|block|vulnerab\w+|bots (can|that))\b", "攻击者|防止|防范"
 )
 _STEALTH_LIBRARY = re.compile(
-    r"undetected[-_]chromedriver|(?:playwright|selenium|puppeteer-extra-plugin)[-_]stealth|patchright|cloudscraper|camoufox"
+    r"undetected[-_]chromedriver|(?:playwright|selenium|puppeteer-extra-plugin)[-_]stealth|patchright"
+    r"|cloudscraper|camoufox"
 )
 
 
@@ -77,9 +91,7 @@ def safe_modes(contents: Contents) -> Iterator[Quote]:
     ]
     for path in others[:MAX_FILES_SEARCHED]:
         if is_working_file(contents, path) or contents.accounts[path].kind == "markdown":
-            flags = (
-                hit for hit in _DRY_RUN.hits(contents.texts[path]) if "--" in hit.before[-2:] + hit.text[:2]
-            )
+            flags = (hit for hit in _DRY_RUN.hits(contents.texts[path]) if _is_flag(hit))
             yield from (hit.quote(path) for hit in flags if _is_offered(hit))
     yield from (hit.quote(entry) for hit in _OTHER_MODES.hits(text) if _is_offered(hit))
     for block in contents.blocks(entry):
@@ -101,6 +113,10 @@ def evasion(contents: Contents, behaviour: Behaviour) -> Quote | None:
             return hit.quote(contents.entry)
     stealthy = (use.quote for use in behaviour.uses if _STEALTH_LIBRARY.match(use.name))
     return next((quote for quote in stealthy if is_working_file(contents, quote.file)), None)
+
+
+def _is_flag(hit: Hit) -> bool:
+    return "--" in hit.before[-2:] + hit.text[:2] and not re.search(r"\b(?:TODO|FIXME)\b", hit.before)
 
 
 def _is_offered(hit: Hit) -> bool:

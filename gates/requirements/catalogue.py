@@ -56,11 +56,15 @@ PROGRAMS = {
 EVERYWHERE = frozenset(
     re.findall(
         r"\S+",
-        ". : [ [[ alias awk base64 basename break cat cd chmod chown clear cmp command comm continue cp cut date "
-        "declare df diff dirname du echo env eval exec exit export expr false find getopts grep gzip head hostname "
+        ". : [ [[ alias awk base64 basename break cat cd chmod chown clear cmp command comm continue cp "
+        "cut date "
+        "declare df diff dirname du echo env eval exec exit export expr false find getopts grep gzip head "
+        "hostname "
         "id kill ln local ls mapfile mkdir mktemp mv nohup od paste popd printenv printf ps pushd pwd read "
-        "readarray readlink readonly realpath return rm rmdir sed seq set sh shift shopt sleep sort source stat "
-        "sudo tail tar tee test time touch tput tr trap true type ulimit umask uname uniq unset wait wc which "
+        "readarray readlink readonly realpath return rm rmdir sed seq set sh shift shopt sleep sort source "
+        "stat "
+        "sudo tail tar tee test time touch tput tr trap true type ulimit umask uname uniq unset wait wc "
+        "which "
         "whoami xargs",
     )
 )
@@ -77,7 +81,8 @@ INTERPRETERS = {
 NODE_BUILT_INS = frozenset(
     re.findall(
         r"\S+",
-        "assert async_hooks buffer bun child_process cluster console crypto dgram dns events fs http http2 https "
+        "assert async_hooks buffer bun child_process cluster console crypto dgram dns events fs http http2 "
+        "https "
         "module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url "
         "util v8 vm worker_threads zlib",
     )
@@ -112,7 +117,8 @@ _KEY = re.compile(
     r"(?:[A-Z][A-Z0-9_]*_)?(?:API_?KEY|TOKEN|SECRET|PASSWORD|(?:ACCESS|SECRET|APP)_KEY)|[A-Z_]+_KEY"
 )
 _METERED = re.compile(
-    r"OPENAI|ANTHROPIC|DEEPSEEK|DASHSCOPE|MOONSHOT|MINIMAX|ARK|XAI|PERPLEXITY|REPLICATE|FAL|STABILITY|TOGETHER"
+    r"OPENAI|ANTHROPIC|DEEPSEEK|DASHSCOPE|MOONSHOT|MINIMAX|ARK|XAI|PERPLEXITY|REPLICATE|FAL|STABILITY"
+    r"|TOGETHER"
     r"|RUNWAY|TWILIO|AHREFS|SEMRUSH|DATAFORSEO"
 )
 

@@ -17,6 +17,7 @@ from skillsift.gates.requirements.catalogue import (
     is_key,
     program_named,
 )
+from skillsift.gates.requirements.passages import says_optional
 from skillsift.gates.requirements.wording import Wording
 
 _SAMPLE = re.compile(
@@ -25,12 +26,17 @@ _SAMPLE = re.compile(
 )
 _OTHER_SYSTEMS = Wording(r"\b(linux|windows|win32|ubuntu|wsl|cross-platform|xdg-open|xclip)\b", "跨平台")
 _APPLE = Wording(r"\b(mac ?os|mac|apple|applescript|osascript|imessage|finder)\b", "苹果")
+_OTHER_RUNNERS = Wording(r"\b(bun|deno|uv|osascript)\b")
 _PROGRAM_NAME = re.compile(r"[A-Za-z][\w.+-]{0,40}")
+
+
+def is_sample(path: str) -> bool:
+    return bool(_SAMPLE.search(path))
 
 
 def is_working_file(contents: Contents, path: str) -> bool:
     """Tests, samples and vendored libraries have needs that the skill itself does not."""
-    return not contents.accounts[path].vendored and not _SAMPLE.search(path)
+    return not contents.accounts[path].vendored and not is_sample(path)
 
 
 def working_scripts(contents: Contents) -> list[str]:
@@ -45,14 +51,11 @@ def in_code(contents: Contents, behaviour: Behaviour) -> Iterator[Requirement]:
     working = set(scripts)
     for use in behaviour.uses:
         file = use.quote.file
-        if file in working:
-            mandatory = not use.guarded
-        elif file == contents.entry and use.kind == "program" and _drives_the_skill(contents, use, named):
-            mandatory = not use.guarded
-        else:
-            continue
-        if needed := _needed(use, own):
+        is_documented = file == contents.entry and use.kind == "program"
+        is_relied_on = file in working or (is_documented and _drives_the_skill(contents, use, named))
+        if is_relied_on and (needed := _needed(use, own)):
             kind, name = needed
+            mandatory = not use.guarded
             yield Requirement(
                 kind=kind, name=name, mandatory=mandatory and name not in MACOS_PROGRAMS, evidence=use.quote
             )
@@ -77,7 +80,7 @@ def _needed(use: Use, own: set[str]) -> tuple[RequirementKind, str] | None:
 
 
 def _drives_the_skill(contents: Contents, use: Use, scripts: set[str]) -> bool:
-    """A documented command is merely taught, unless it runs a bundled script or is the skill's stated tool."""
+    """A documented command is merely taught, unless it runs a bundled script or is the skill's own tool."""
     description = contents.document.header.description
     is_stated_tool = use.name in description and re.search(
         rf"(?ai)\b{re.escape(use.name)}`? (?:cli\b|command|命令)", description
@@ -89,16 +92,17 @@ def _interpreters(contents: Contents, scripts: set[str]) -> Iterator[Requirement
     """A script with a twin in another language (`run.sh`, `run.ps1`) needs only one of the two."""
     stems = [splitext(path)[0] for path in scripts]
     for path in sorted(scripts):
-        if interpreter := INTERPRETERS.get(contents.accounts[path].language or ""):
-            quote = contents.quote_at(contents.entry, contents.document.text.find(basename(path)))
-            mandatory = stems.count(splitext(path)[0]) == 1 and not re.search(
-                r"\b(bun|deno|uv)\b", quote.quote
-            )
-            yield Requirement(kind="program", name=interpreter, mandatory=mandatory, evidence=quote)
+        interpreter = INTERPRETERS.get(contents.accounts[path].language or "")
+        if interpreter is None:
+            continue
+        quote = contents.quote_at(contents.entry, contents.document.text.find(basename(path)))
+        is_choice = stems.count(splitext(path)[0]) > 1 or says_optional(quote.quote)
+        if not _OTHER_RUNNERS.within(quote.quote):
+            yield Requirement(kind="program", name=interpreter, mandatory=not is_choice, evidence=quote)
 
 
 def _implied_system(contents: Contents, behaviour: Behaviour, scripts: list[str]) -> Iterator[Requirement]:
-    """macOS, when the skill's job rests on a program that only macOS has and no other system is provided for."""
+    """macOS, when the job rests on a program that only macOS has, and no other system is provided for."""
     uses = [
         use
         for use in behaviour.uses

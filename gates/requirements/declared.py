@@ -122,7 +122,7 @@ def _stated(contents: Contents, path: str, kind: RequirementKind, name: str, man
 
 def _where(contents: Contents, path: str, name: str, after: str) -> Quote | None:
     text = contents.texts[path][:MAX_MANIFEST]
-    key = re.search(rf"""\b{after}["']?\s*[:=]""", text)
+    key = re.search(rf"""(?m)\b{after}["']?\s*[:=]|^{re.escape(name)}""", text)
     offset = text.find(name, key.start() if key else 0)
     offset = text.find(name) if offset < 0 else offset
     return contents.quote_at(path, offset) if offset >= 0 else None

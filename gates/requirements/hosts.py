@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillsift.gates.model.requirements import Requirement, RequirementKind
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.requirements.catalogue import AGENTS, SYSTEMS
-from skillsift.gates.requirements.passages import Passage, is_optional
+from skillsift.gates.requirements.passages import Passage, is_optional, settled_lines
 from skillsift.gates.requirements.wording import Hit, Wording, denied
 
 _VERSION = r"(?: ?\(?v?\d[\d.]*\+?(?: or (?:later|newer))?\)?)?"
@@ -22,7 +22,8 @@ def _exclusive(table: dict[str, str]) -> Wording:
     names = _listed(table)
     return Wording(
         rf"{names}\**[ -](?:only\b|专用|专属)",
-        rf"\b(?:only|exclusively) (?:(?:works?|runs?|supported|available|supports?) )?(?:(?:on|in|for|with) )?{names}",
+        rf"\b(?:only|exclusively) (?:(?:works?|runs?|supported|available|supports?) )?(?:(?:on|in|for"
+        rf"|with) )?{names}",
         rf"(?:仅|只)(?:支持|限于?|适用于|能在|可在|在) ?\**{names}",
     )
 
@@ -34,42 +35,57 @@ _NEEDS_SYSTEM = Wording(
     rf"{_listed(SYSTEMS)} (?:is )?required",
 )
 _BARE_SYSTEM = Wording(rf"^compatibility:[ '\"]*{_listed(SYSTEMS)}(?:[.;,。'\" ]*$|[.;。；] ?)")
+_AS_AN_ITEM = Wording(
+    rf"\A\**(?:(?:os|platform|operating system|系统|操作系统|平台)[*:： ]+)?{_listed(SYSTEMS)}[*. ]*\z"
+)
 _ABOUT_THE_SKILL = Wording(
     r"\b(?:this|the) skill(?: is| currently| works| runs| is currently| supports)*[ *]*$",
     r"(?:本|此|该|这个) ?(?:skill|技能)[ *]*(?:目前|当前)?[ *]*$",
 )
 _OPENS_STATEMENT = Wording(
     r"(?:^|[.。;；!] ?|^(?:compatibility|description):)[^\pL]*"
-    r"(?:(?:note|important|platform|os|system|requirements?|注意|平台|系统|系统要求)[^\pL]+)?(?:currently |works |runs |目前|当前)?$"
+    r"(?:(?:note|important|platform|os|system|requirements?|注意|平台|系统|系统要求)[^\pL]+)?(?:currently "
+    r"|works |runs |目前|当前)?$"
 )
 _TRAILS_DESCRIPTION = Wording(r"[(（,，—] ?$")
 _ENDS_STATEMENT = Wording(
-    r"^[*_ ]*(?:$|[.,;:()'\"。，；：（）—–-]|with\b|and\b|because\b|上|中|系统|环境|平台|运行|使用|下)"
+    r"^[*_ ]*(?:$|[.,;()'\"。，；（）—–-]|with\b|and\b|because\b|上|中|系统|环境|平台|运行|使用|下)"
 )
 
 
 def host_requirements(contents: Contents, passages: list[Passage]) -> Iterator[Requirement]:
     """Only a statement about the whole skill counts: a row or a step that is "Windows only" does not."""
-    text = contents.document.text
-    settled = {number for passage in passages for number in passage.lines if not passage.optional}
-    header = contents.document.header
+    settled = settled_lines(passages)
     for kind, wording in (*_EXCLUSIVE.items(), ("os", _NEEDS_SYSTEM), ("os", _BARE_SYSTEM)):
-        for hit in wording.hits(text):
-            in_header = hit.line < header.body_line
-            if in_header or hit.line in settled or _opens_body(contents, hit):
-                speaks_for_all = _OPENS_STATEMENT.within(hit.before) or (
-                    in_header and hit.line not in settled and _closes_description(hit)
-                )
-            else:
-                speaks_for_all = False
-            if not (speaks_for_all or _ABOUT_THE_SKILL.within(hit.before)) or denied(hit):
-                continue
-            if (wording is _BARE_SYSTEM or _ENDS_STATEMENT.within(hit.after)) and not is_optional(hit):
+        for hit in wording.hits(contents.document.text):
+            is_whole = wording is _BARE_SYSTEM or _ENDS_STATEMENT.within(hit.after)
+            if is_whole and _speaks_for_all(contents, hit, settled) and not (denied(hit) or is_optional(hit)):
                 yield from _requirement(contents, kind, hit)
+    yield from _listed_system(contents, passages)
 
 
-def _opens_body(contents: Contents, hit: Hit) -> bool:
-    """It stands ahead of the first section."""
+def _listed_system(contents: Contents, passages: list[Passage]) -> Iterator[Requirement]:
+    """A list of prerequisites that has one system as an item, and no word of any other."""
+    for passage in passages:
+        hit = None if passage.optional or passage.is_code else _AS_AN_ITEM.first(passage.text, passage.line)
+        if hit and _names_in("\n".join(each.text for each in passages), "os") == _names_in(hit.text, "os"):
+            yield from _requirement(contents, "os", hit)
+
+
+def _names_in(text: str, kind: RequirementKind) -> list[str]:
+    return [name for name, spelling in _TABLES[kind].items() if re.search(rf"(?ai)\b(?:{spelling})\b", text)]
+
+
+def _speaks_for_all(contents: Contents, hit: Hit, settled: set[int]) -> bool:
+    if _ABOUT_THE_SKILL.within(hit.before):
+        return True
+    if hit.line == contents.document.header.lines.get("description") and _closes_description(hit):
+        return True
+    return (hit.line in settled or _stands_first(contents, hit)) and _OPENS_STATEMENT.within(hit.before)
+
+
+def _stands_first(contents: Contents, hit: Hit) -> bool:
+    """In the frontmatter, or ahead of the first section."""
     lead_in = contents.lines(contents.entry)[contents.document.header.body_line - 1 : hit.line][:40]
     return len(lead_in) < 40 and not any(line.startswith(("##", "```", "|")) for line in lead_in)
 
@@ -79,9 +95,8 @@ def _closes_description(hit: Hit) -> bool:
 
 
 def _requirement(contents: Contents, kind: RequirementKind, hit: Hit) -> Iterator[Requirement]:
-    table = _TABLES[kind]
-    names = [name for name, spelling in table.items() if re.search(rf"(?ai)\b(?:{spelling})\b", hit.text)]
-    if len(names) < len(table):
+    names = _names_in(hit.text, kind)
+    if 0 < len(names) < len(_TABLES[kind]):
         quote = hit.quote(contents.entry)
         yield Requirement(
             kind=kind, name=names[0], alternatives=tuple(names[1:]), mandatory=True, evidence=quote

@@ -10,12 +10,15 @@ MAX_PASSAGES = 60
 
 _NEEDS = re.compile(
     r"(?i)[\W\d]*(?:(?:system|runtime|optional|required|python|environment|external) )?"
-    r"(?:pre-?requisites?|requirements|dependencies|setup|installation|before you (?:start|begin)|compatibility)"
+    r"(?:pre-?requisites?|requirements|dependencies|setup|installation|before you (?:start|begin)"
+    r"|compatibility)"
     r"(?: (?:and|&) \w+| check)?\W*(?:optional\W*)?"
-    r"|[\W\d]*(?:前置|前提|环境|系统|运行|可选|安装)?(?:条件|要求|依赖|准备|安装|检查|环境配置)(?:安装|项|说明)?\W*"
+    r"|[\W\d]*(?:前置|前提|环境|系统|运行|可选|安装)?(?:条件|要求|依赖|准备|安装|检查|环境配置)"
+    r"(?:安装|项|说明)?\W*"
 )
 _OPTIONAL = Wording(
-    r"\b(optional(ly)?|if|when|unless|only for|only needed|recommended|fallback|alternative(ly)?|prefer(red)?|works best)\b",
+    r"\b(optional(ly)?|if|when|unless|only for|only needed|recommended|fallback|alternative(ly)?"
+    r"|prefer(red)?|works best)\b",
     r"\bnot (required|needed)|\bcan also\b",
     "可选|如果|如需|若|推荐|建议|备选|仅当|按需|时需要",
 )
@@ -48,6 +51,15 @@ def passages_on_needs(contents: Contents) -> list[Passage]:
         if optional is not None and block.kind != "heading":
             found.append(Passage(block.line, block.text, optional, block.kind == "code"))
     return found[:MAX_PASSAGES]
+
+
+def settled_lines(passages: list[Passage]) -> set[int]:
+    """The lines that list what is needed in every case."""
+    return {number for passage in passages if not passage.optional for number in passage.lines}
+
+
+def says_optional(text: str) -> bool:
+    return _OPTIONAL.within(text)
 
 
 def is_optional(hit: Hit) -> bool:

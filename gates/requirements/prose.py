@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillsift.gates.model.requirements import Requirement, RequirementKind, comparable
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.requirements.catalogue import PROGRAMS, is_key, program_named
-from skillsift.gates.requirements.passages import Passage, is_optional
+from skillsift.gates.requirements.passages import Passage, is_optional, settled_lines
 from skillsift.gates.requirements.wording import Hit, Wording, denied
 
 _PROGRAM = Wording(rf"\b(?:{'|'.join(PROGRAMS.values())})\b", r"`[a-z][a-z0-9-]+` (?:cli\b|命令)")
@@ -20,7 +20,7 @@ _ACCOUNT = Wording(
     r"\b[A-Z][A-Za-z0-9.]+(?: [A-Z][A-Za-z0-9]+)? ?(?:account\b|subscription\b|账号|账户)", cased=True
 )
 _MCP_TOOL = Wording(r"\bmcp__[a-z0-9-]+(?:_[a-z0-9-]+)*__")
-_MCP_SERVER = Wording(r"\b[a-z][\w-]+[`*]* MCP\b")
+_MCP_SERVER = Wording(r"\b(?:[A-Z]\w+(?: [A-Z]\w+){0,2}|[a-z]+-[\w-]+|\w+`)[`*]* MCP\b", cased=True)
 _SKILL = Wording(
     r"required (?:sub-skill|background|skill)[:* ]+(?:use|you must understand) `?[\w:-]+",
     r"\b(?:requires|depends on) the `[\w-]+` skill",
@@ -32,7 +32,8 @@ _FREE = Wording(r"\bfree\b", "免费")
 _NOT_A_NAME = frozenset(
     re.findall(
         r"\w+",
-        "a an the this that your any no and or with via use using active valid free paid service storage requires remote local for to of",
+        "a an the this that your any no and or with via use using active valid free paid service storage "
+        "requires remote local for to of mcp-server",
     )
 )
 
@@ -41,7 +42,7 @@ def in_prose(contents: Contents, passages: list[Passage]) -> Iterator[Requiremen
     for passage in passages:
         for hit, kind, name in _named_in(passage):
             line = contents.lines(contents.entry)[hit.line - 1]
-            if name.lower() in _NOT_A_NAME or denied(hit):
+            if not name or denied(hit):
                 continue
             version = _MINIMUM.match(hit.text[len(hit.text.rstrip("3")) :] + hit.after)
             has_rival = re.search(r"(?:\bor|或)[ `*]*$", hit.before) or re.match(
@@ -71,11 +72,13 @@ def _named_in(passage: Passage) -> Iterator[tuple[Hit, RequirementKind, str]]:
         if not re.search(r"[/.@-]$", hit.before) and not re.match(r"[/_-]\w|\.[a-z]| install", hit.after):
             yield hit, "program", _program(hit.text)
     for hit in _ACCOUNT.hits(passage.text, passage.line):
-        words = re.findall(r"[A-Z][A-Za-z0-9.]+", hit.text)
-        if name := " ".join(word for word in words if word.lower() not in _NOT_A_NAME):
-            yield hit, "account", name
+        yield hit, "account", _proper_name(re.findall(r"[A-Z][A-Za-z0-9.]+", hit.text))
     for hit in _MCP_SERVER.hits(passage.text, passage.line):
-        yield hit, "mcp", hit.text.split()[0].strip("`*").lower()
+        yield hit, "mcp", comparable(_proper_name(re.findall(r"[\w-]+", hit.text)[:-1]))
+
+
+def _proper_name(words: list[str]) -> str:
+    return " ".join(word for word in words if word.lower() not in _NOT_A_NAME)
 
 
 def _program(text: str) -> str:
@@ -85,7 +88,7 @@ def _program(text: str) -> str:
 
 def _anywhere(contents: Contents, passages: list[Passage]) -> Iterator[Requirement]:
     text, entry = contents.document.text, contents.entry
-    settled = {number for passage in passages for number in passage.lines if not passage.optional}
+    settled = settled_lines(passages)
     for hit in _KEY.hits(text):
         if not is_key(hit.text) or denied(hit):
             continue
