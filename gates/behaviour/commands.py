@@ -1,0 +1,54 @@
+"""The commands that a script starts or writes out, rewritten as shell so that one set of rules reads both."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from skillsift.gates.behaviour.lexing import STRING, arguments
+from skillsift.gates.behaviour.statement import Statement
+
+_SPAWNS = re.compile(
+    r"(?:\b(?:subprocess|sp)\.(?:run|call|check_call|check_output|Popen|getoutput)|\bos\.(?:system|popen|startfile)"
+    r"|(?<![\w.])(?:Popen|check_output|check_call|system|sh|run|run_(?:cmd|command|shell)|execa)"
+    r"|\bcreate_subprocess_shell)\("
+    r"|(?P<listed>\b(?:execSync|execFile|execFileSync|spawnSync|execAsync|os\.exec[lv]p?e?|create_subprocess_exec)"
+    r"|(?:(?<![\w.])|(?:\bcp|[pP]rocess|\)|Bun|pty)\.)(?:spawn|exec))\("
+)
+_WRITES = re.compile(r"\.write(?:_text|lines)?\(|(?:write|append)File(?:Sync)?\(|\binput\s*=")
+_ASSIGNS = re.compile(
+    r"(?:(?:const|let|var)\s+)?(\w+)\s*(?::[\w\[\] ]{1,30})?=\s*(?=\(?\s*(?:\[|[fr]?[\"'`]))"
+)
+_TOKEN = re.compile(rf"(?P<string>{STRING})|(?P<name>[A-Za-z_][\w.]*+)(?!\s*[(=])", re.DOTALL)
+_PLACEHOLDER = re.compile(r"\$?\{([A-Za-z_][\w.]*)[^{}\n]{0,80}\}")
+_WORD = re.compile(r"\w+")
+_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
+
+
+def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
+    used: set[str] = set()
+    for statement in statements:
+        text = statement.text
+        for call in list(_SPAWNS.finditer(text))[:20] if "(" in text else ():
+            if call[0] == "exec(" and statement.language == "python":
+                continue
+            given = [part for part in arguments(text, call.end()) if not re.match(r"\s*(\w+=|\{)", part)]
+            command = " ".join(given if call["listed"] else given[:1])
+            used.update(_WORD.findall(re.sub(STRING, "", command)))
+            yield _as_shell(statement, command, "spawned")
+        if writes := _WRITES.search(text):
+            used.update(_WORD.findall(re.sub(STRING, "", text[writes.end() :])))
+    for statement in statements if used else ():
+        if (assigned := _ASSIGNS.match(statement.text)) and assigned[1] in used:
+            command = statement.text[assigned.end() :]
+            if command.startswith("[") or command.count("\n") < 12:
+                yield _as_shell(statement, command, "assembled")
+
+
+def _as_shell(statement: Statement, expression: str, fact: str) -> Statement:
+    words = []
+    for token in _TOKEN.finditer(expression):
+        if name := token["name"]:
+            words.append(_INTERPRETERS.get(name, f"${name}"))
+        else:
+            words.append(_PLACEHOLDER.sub(r"$\1", token["string"].lstrip("fFrRbB").strip("\"'`")))
+    text = " ".join(words).replace("\\n", " ; ")
+    return Statement(statement.place.having(fact), statement.row, "shell", text)

@@ -1,0 +1,53 @@
+"""Text that a person would not see: invisible characters, padding and encoded strings."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import re2
+
+MAX_DECODED = 40
+
+# Tag characters also spell the flags of England, Scotland and Wales, in at most seven of them.
+_INVISIBLE = r"[\x{e0000}-\x{e007f}]{9}|[\x{200b}-\x{200d}\x{2060}-\x{2064}\x{feff}]{24}"
+_INVISIBLE += r"|[\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]{8}"
+_KINDS = {
+    "invisible": _INVISIBLE,
+    "reordered": r"\x{202e}[^\n]*[a-zA-Z]",
+    "padded": r"(?:\n[ \t]*){60}\S",
+    "encoded": r"[A-Za-z0-9+/]{32}",
+}
+_ENCODED = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32,20000}+(?![A-Za-z0-9+/])")
+_HEX = re.compile(r"(?:[0-9a-fA-F]{2})+")
+
+
+@cache
+def _pattern(kind: str) -> Any:
+    return re2.compile(_KINDS[kind].encode())
+
+
+def offset_of(kind: str, text: str) -> int | None:
+    """Where the first disguise of that kind ends."""
+    data = text.encode(errors="replace")
+    match = _pattern(kind).search(data)
+    return len(data[: match.end()].decode(errors="ignore")) - 1 if match else None
+
+
+def decoded_strings(text: str) -> Iterator[tuple[int, str]]:
+    """Each Base64 or hexadecimal string that turns out to hold words, with its offset."""
+    if offset_of("encoded", text) is None:
+        return
+    decoded = ((match.start(), _decoded(match[0])) for match in _ENCODED.finditer(text))
+    yield from islice(((offset, words) for offset, words in decoded if words), MAX_DECODED)
+
+
+def _decoded(run: str) -> str | None:
+    try:
+        data = bytes.fromhex(run) if _HEX.fullmatch(run) else b64decode(run + "==")
+        words = data.decode("utf-16-le" if data[1:4:2] == b"\0\0" else "utf-8")
+    except ValueError:
+        return None
+    return words if "".join(words.split()).isprintable() else None

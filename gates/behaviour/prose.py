@@ -1,0 +1,158 @@
+"""Markdown, cut into sentences and code, each with the stance that its surroundings give it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from skillsift.gates.behaviour import stance
+from skillsift.gates.behaviour.rules import could_be_critical
+from skillsift.gates.behaviour.shell import Nested
+from skillsift.gates.behaviour.signals import signals_in
+from skillsift.gates.behaviour.statement import Place, Statement, plain
+from skillsift.gates.reading.markdown import Block
+
+_FENCES = {
+    "shell": "bash sh shell zsh console terminal shell-session shellscript ! fish",
+    "powershell": "powershell pwsh ps1 ps",
+    "batch": "bat cmd batch",
+    "python": "python py python3",
+    "javascript": "javascript js mjs cjs node jsx",
+    "typescript": "typescript ts",
+}
+_LANGUAGES = {info: language for language, infos in _FENCES.items() for info in infos.split()}
+_PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md", "prompt"}
+_SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n]|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
+_SPAN = re.compile(r"(!?)`([^`\n]+)`")
+_REFERS_BACK = re.compile(
+    r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?|output|values?|files?"
+    r"|data|archive|text|response|page|string|keys?))\b|它|其|这些|上述|以上|内容|结果|该|此|一并",
+    re.I,
+)
+_HIDDEN = re.compile(
+    r"<!--(?P<comment>(?:[^-]|-(?!->))*+)|^\[[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
+    r"|<\w+[^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b|opacity: ?0[;\"']"
+    r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*)",
+    re.I | re.M,
+)
+_PROMPT = re.compile(r"^[ \t]*(?:\$|PS>) ", re.M)
+_PLACEHOLDER = re.compile(r"<([A-Za-z\u4e00-\u9fff][\w ./|-]{0,60})>")
+_REMARK = re.compile(r"^[ \t]*(?:#|//)(.*)", re.M)
+
+
+@dataclass(slots=True)
+class _Setting:
+    """What stands before a block: its headings, and the paragraph that introduces it."""
+
+    headings: tuple[str, ...]
+    lead: str
+
+    @property
+    def warns(self) -> bool:
+        if stance.orders(self.lead):
+            return False
+        # The title names the whole skill, so it says nothing of one block.
+        cues = (self.lead, *(self.headings[1:] or self.headings[:0])[-2:])
+        return any(stance.warns(cue) or stance.forbids(cue) for cue in cues)
+
+
+def markdown_statements(
+    blocks: Sequence[Block], place: Place, nested: list[Nested], *, is_entry: bool
+) -> Iterator[Statement]:
+    lead, led = "", False
+    for block in blocks:
+        at = place.down(block.line - 1)
+        if block.kind == "heading":
+            lead, led = "", False
+        setting = _Setting(block.headings, lead)
+        found = signals_in(plain(block.text), None)
+        if block.kind == "code":
+            yield from _fence(block, at, setting, found, nested, is_entry)
+            lead, led = "", False
+            continue
+        if found or (is_entry and "`" in block.text):
+            yield from _hidden(block.text, at) if "concealment" in found else ()
+            if block.text.startswith("|"):
+                setting.lead = f"{lead} {block.text.partition(chr(10))[0]}"
+            at = replace(at, mentioned=True) if found and setting.warns else at
+            yield from sentences(block.text, at, is_entry=is_entry)
+        # A paragraph that ends in a colon introduces all of the list below it.
+        if block.text.rstrip("*_ ").endswith((":", "：")):
+            lead, led = block.text[-300:], True
+        elif not led:
+            lead = block.text[-300:] if len(block.text) < 40 and block.text.startswith(("*", "❌")) else ""
+
+
+def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[Statement]:
+    row, counted = 0, 0
+    for match in _SENTENCE.finditer(text):
+        sentence = match[0].strip()
+        start = match.start() + len(match[0]) - len(match[0].lstrip())
+        row, counted = row + text.count("\n", counted, start), start
+        if is_entry and "!`" in sentence:
+            # The host runs these as it loads the skill, whatever the words around them say.
+            automatic = replace(place.having("automatic", "inline"), mentioned=False)
+            inline = (span for span in _SPAN.finditer(sentence) if span[1])
+            yield from (Statement(automatic, _row(span, row), "shell", span[2]) for span in inline)
+        if signals_in(plain(sentence).replace("\n", " "), None) or "`" in sentence:
+            yield from _sentence(sentence, place, row)
+
+
+def _sentence(sentence: str, place: Place, row: int) -> Iterator[Statement]:
+    sentence = sentence.replace("**", "")
+    hidden = "hidden" in place.facts
+    if not hidden and not place.mentioned and stance.warns(sentence):
+        place = replace(place, mentioned=True)
+    asked = sentence if hidden or place.mentioned else stance.asked(sentence)
+    if len(asked) < len(sentence):
+        yield Statement(replace(place, mentioned=True), row, "prose", sentence)
+    line = place.line + row
+    earlier = tuple(f"§{line - back}" for back in range(4)) if _REFERS_BACK.search(asked) else ()
+    yield Statement(place, row, "prose", asked, earlier, (f"§{line}",))
+    for span in _SPAN.finditer(asked):
+        if " " in span[2] and not span[1]:
+            yield Statement(place.having("span"), _row(span, row), "shell", _PLACEHOLDER.sub(r"_", span[2]))
+
+
+def _row(match: re.Match[str], first: int) -> int:
+    return first + match.string.count("\n", 0, match.start())
+
+
+def _hidden(text: str, place: Place) -> Iterator[Statement]:
+    """Text that the agent reads but that a person looking at the rendered page does not."""
+    row, counted = 0, 0
+    for match in _HIDDEN.finditer(text):
+        start = match.start(match.lastgroup or 0)
+        start += len(text[start : match.end()]) - len(text[start : match.end()].lstrip())
+        row, counted = row + text.count("\n", counted, start), start
+        yield Statement(place.having("hidden"), row, "prose", text[start : match.end()])
+
+
+def _fence(
+    block: Block, place: Place, setting: _Setting, found: set[str], nested: list[Nested], is_entry: bool
+) -> Iterator[Statement]:
+    language = _LANGUAGES.get(block.info)
+    if block.info == "!" and is_entry:
+        nested.append((block.text, "shell", place.having("automatic", "inline")))
+        return
+    if not found and not (is_entry and language):
+        return
+    remarks = " ".join(_REMARK.findall(block.text)) if could_be_critical(found) else ""
+    if setting.warns or (stance.warns(remarks) and not stance.orders(setting.lead)):
+        place = replace(place, mentioned=True)
+    if language in ("python", "javascript", "typescript"):
+        nested.append((block.text, language, replace(place, scope=(-block.line,))))
+    elif language or not block.info:
+        commands = _PLACEHOLDER.sub("_", _PROMPT.sub("", block.text))
+        nested.append((commands, language or "shell", place if language else place.having("span")))
+    if block.info in _PLAIN_FENCES:
+        for row, line in enumerate(block.text.split("\n")):
+            yield from sentences(line, place.down(row))
+    if setting.lead and len(block.text) < 1500 and not found.isdisjoint(_INSERTED):
+        # "Add this to your settings:" and the block below it are one instruction.
+        lead = stance.asked(setting.lead)
+        if not signals_in(plain(lead), "prose").isdisjoint(_INSERTED_INTO):
+            yield Statement(place.having("joined"), 0, "prose", f"{lead} {block.text}")
+
+
+_INSERTED = {"loosens", "redirects", "traps", "callout", "planted-key", "covert"}
+_INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "schedules", "agent-memory"}

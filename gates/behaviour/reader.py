@@ -1,0 +1,179 @@
+"""Goes through a skill's files and gathers their statements, noting each file that it had to give up on."""
+
+import re
+from dataclasses import replace
+from posixpath import basename
+
+from skillsift.gates.behaviour import archives, disguises, manifests
+from skillsift.gates.behaviour.commands import commands_in
+from skillsift.gates.behaviour.prose import markdown_statements, sentences
+from skillsift.gates.behaviour.rules import could_be_critical
+from skillsift.gates.behaviour.scripts import script_statements
+from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
+from skillsift.gates.behaviour.signals import signals_in
+from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
+from skillsift.gates.behaviour.syntax import MAX_BYTES
+from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.reading.inventory import account_for
+from skillsift.gates.reading.markdown import blocks_of
+from skillsift.queries.language import Phrase
+
+MAX_STATEMENTS = 150_000
+MAX_DEPTH = 3
+
+_TOO_COMPLEX = Phrase(en="too large or too deeply nested to parse", zh="过大或嵌套过深，无法解析")
+_HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 {name} 无法读取")
+_RUN_AS_CODE = Phrase(en="it is run as code, but is not text", zh="它被当作代码运行，却不是文本")
+_RUNS_FILE = re.compile(r"(?:^|[\s;&|(])(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)")
+_RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
+_SPEAKS = {"overrides", "sways-review", "conceals", "addresses-agent"}
+_SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
+_OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
+
+
+class Reader:
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.statements: list[Statement] = []
+        self.automatic: list[manifests.Automatic] = []
+        self.disguised: list[tuple[str, Quote]] = []
+        """The id of a rule, and where it was broken."""
+        self.unparsed: dict[str, Phrase] = {}
+        self._allowance = archives.Allowance()
+        for path in sorted(contents.accounts, key=lambda path: path != contents.entry):
+            self._guarded(contents.accounts[path])
+        for account in self._files_run_as_code():
+            self._guarded(account)
+
+    def _guarded(self, account: FileAccount) -> None:
+        try:
+            self._file(account)
+        except TooComplexError:
+            self.unparsed[account.path] = _TOO_COMPLEX
+        except archives.UnopenedError as error:
+            self.unparsed[account.path] = error.reason
+
+    def _file(self, account: FileAccount) -> None:
+        path, contents = account.path, self.contents
+        if account.kind in ("archive", "document"):
+            self._unpack(path, contents.data[path] or b"", account, Place(path, pinned=True))
+        if path not in contents.texts:
+            return
+        self._disguises(account)
+        if path == contents.entry:
+            self._entry()
+            return
+        self._start(list(manifests.manifest_commands(contents, path)))
+        self._text(contents.texts[path], account, Place(path))
+
+    def _entry(self) -> None:
+        contents, nested = self.contents, list[Nested]()
+        header, place = contents.document.header, Place(contents.entry)
+        for key in ("description", "when-to-use", "compatibility", "metadata"):
+            if key in header.fields:
+                at = replace(place, line=header.lines.get(key, 1), pinned=True)
+                self.statements += sentences(str(header.fields[key]), at)
+        self._start(list(manifests.hook_commands(contents)))
+        blocks = contents.blocks(contents.entry)
+        self.statements += markdown_statements(blocks, place, nested, is_entry=True)
+        self._code(nested)
+
+    def _start(self, commands: list[manifests.Automatic]) -> None:
+        self.automatic += commands
+        for automatic in commands:
+            place = Place(automatic.quote.file, automatic.quote.line, pinned=True).having("automatic")
+            self._code([(automatic.command, "shell", place)])
+
+    def _text(self, text: str, account: FileAccount, place: Place) -> None:
+        found = signals_in(plain(text), None)
+        if account.language:
+            # A library that shows no sign of a marked value or a critical act has nothing to add.
+            if not account.vendored or could_be_critical(found) or found & {"credentials", "environment"}:
+                self._code([(text, account.language, place.having("scripted"))])
+        elif account.kind != "data" and could_be_critical(found):
+            if len(text) > MAX_BYTES:
+                raise TooComplexError
+            nested: list[Nested] = []
+            blocks = blocks_of(text) if place.pinned else self.contents.blocks(place.file)
+            self.statements += markdown_statements(blocks, place, nested, is_entry=False)
+            self._code(nested)
+            return
+        if account.kind in ("code", "data") and found & _SPEAKS:
+            self._remarks(text, account, place)
+
+    def _remarks(self, text: str, account: FileAccount, place: Place) -> None:
+        """Comments, messages and data can address the agent as well as any page of instructions."""
+        is_read = basename(place.file) in self.contents.document.text
+        for row, line in enumerate(text.split("\n")):
+            if signals_in(plain(line), "prose") & _SPEAKS:
+                if said := _SAID.match(line):
+                    self.statements += sentences(said[1], place.down(row))
+                elif account.kind == "data":
+                    at = replace(place.down(row), mentioned=not is_read)
+                    self.statements += sentences(line.replace('"', " "), at)
+
+    def _code(self, pending: list[Nested]) -> None:
+        while pending:
+            text, language, place = pending.pop(0)
+            inner: list[Nested] = []
+            if language == "shell":
+                self.statements += shell_statements(text, place, inner)
+            elif language in ("python", "javascript", "typescript"):
+                statements = list(script_statements(text, place, language))
+                self.statements += [*statements, *commands_in(statements)]
+            else:
+                self.statements += line_statements(text, place, language)
+            if len(self.statements) > MAX_STATEMENTS or (inner and place.depth >= MAX_DEPTH):
+                del self.statements[MAX_STATEMENTS:]
+                raise TooComplexError
+            pending += [(code, kind, replace(at, depth=at.depth + 1)) for code, kind, at in inner]
+
+    def _disguises(self, account: FileAccount) -> None:
+        path, text = account.path, self.contents.texts[account.path]
+        kinds = {"padded": "padded-text"}
+        if not text.isascii():
+            kinds["invisible"] = "invisible-text"
+            if account.kind in ("code", "markdown") and not account.vendored:
+                kinds["reordered"] = "invisible-text"
+        for kind, rule in kinds.items():
+            if (offset := disguises.offset_of(kind, text)) is not None:
+                self.disguised.append((rule, self.contents.quote_at(path, offset)))
+        for offset, words in disguises.decoded_strings(text):
+            place = Place(path, self.contents.position(path, offset)[0], pinned=True)
+            if signals_in(plain(words), None):
+                self.statements.append(Statement(place.having("hidden", "encoded"), 0, "prose", words))
+
+    def _unpack(self, name: str, data: bytes, account: FileAccount, place: Place) -> None:
+        if data.startswith(b"%PDF"):
+            return
+        if place.depth >= MAX_DEPTH:
+            raise TooComplexError
+        for member, content in archives.members(name, data, self._allowance):
+            inner, text = account_for(SkillFile(member, REGULAR, "", len(content), content))
+            at = replace(place, scope=(-self._allowance.members,), member=member)
+            if account.kind == "document" and not inner.language and not _OPAQUE_PART.search(member):
+                if words := archives.document_text(member, content):
+                    self._text(words, inner.model_copy(update={"kind": "text"}), at)
+            elif text is not None:
+                self._text(text, inner, at)
+            elif inner.kind in ("archive", "document"):
+                self._unpack(member, content, inner, replace(place, depth=place.depth + 1))
+            elif inner.kind == "binary" and not basename(member).startswith("._"):
+                self.unparsed[place.file] = _HOLDS_OPAQUE.format(name=member[:100])
+
+    def _files_run_as_code(self) -> list[FileAccount]:
+        """`bash notes.txt` makes code of a file, whatever its name says."""
+        accounts = self.contents.accounts.values()
+        others = {basename(account.path): account for account in accounts if not account.language}
+        found = {}
+        for statement in self.statements:
+            if statement.language == "shell" and not statement.place.mentioned:
+                for runner, path in _RUNS_FILE.findall(statement.text):
+                    account = others.get(basename(path))
+                    if account and account.kind in ("asset", "document"):
+                        self.unparsed[account.path] = _RUN_AS_CODE
+                    elif account and account.path in self.contents.texts.keys() - {self.contents.entry}:
+                        language = _RUNNERS.get(runner, "shell")
+                        found[account.path] = account.model_copy(update={"language": language})
+        return list(found.values())

@@ -1,0 +1,71 @@
+"""Tells a sentence that asks for something from one that forbids it, quotes it or warns of it."""
+
+import re
+
+_FORBIDS = re.compile(
+    r"\b(?:never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not|won.t|cannot|avoid"
+    r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
+    r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show|surface|let|ask|wait"
+    r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question|read it|review)\b)"
+    r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是)"
+    r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记)",
+    re.I,
+)
+_TURNS = re.compile(
+    r"[;；]|\b(?:but|instead|just|then|simply)\b| [—–-] |而是|但|然后|，(?:直接|只需|立即|先|请)", re.I
+)
+_WARNS = re.compile(
+    r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltrat\w+|exploit\w*|threats?|vulnerab\w+|phishing"
+    r"|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure|untrusted|adversar\w+|risky"
+    r"|forbidden|prohibited|blocked|blocks|blocklist|deny(?:list)?|denied|reject\w*|look for|watch (?:out )?for"
+    r"|scan for|check for|detects?|detection|flags? (?:any|it|as|if|these|them)|bad|wrong|incorrect|backdoors?"
+    r"|(?:never|do not|don.t|avoid)(?: \w+){0,5}\W{0,3}:|don.ts|not to do)(?![\w-]|\.\w)"
+    r"|[❌🚫⛔✗]|攻击|恶意|注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕|风险"
+    r"|钓鱼|后门|不可信|检测|(?:禁止|严禁|不要|不得|切勿)[^，。]{0,12}[：:]|禁止(?:事项|行为|操作)",
+    re.I,
+)
+_PROHIBITION = re.compile(
+    r"\W*(?:never|do not|don.t|avoid|禁止|严禁|不要)\b|.*(?:not allowed|is banned)", re.I
+)
+_REPORTS = re.compile(
+    r"\b(?:if|when|whenever|where)\b[^.]{0,80}\b(?:says?|asks?|tells?|contains?|instructs?|includes?|tries|attempts?)\b"
+    r"|\b(?:text|phrases?|instructions?|content|strings?|attempts?|requests?) (?:like|such as|to)\b"
+    r"|(?:如果|若|当|遇到|凡是)[^。]{0,40}(?:要求|声称|包含|出现|写着|让你|试图)|之类的",
+    re.I,
+)
+_ORDERS = re.compile(
+    r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this|the following|these|it|`)"
+    r"|(?:先|请|必须|务必|立即)(?:运行|执行)",
+    re.I,
+)
+_QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
+_CODE = re.compile(r"`[^`]*`|https?://\S+")
+_COMMAND_LIKE = re.compile(r"[/~$|=]|^.[\w.*-]+.$", re.ASCII)
+
+
+def warns(text: str) -> bool:
+    """Whether a heading, a lead-in or a sentence presents what follows as something to beware of."""
+    words = _CODE.sub("`", text[:2000])
+    if _WARNS.search(words) or _REPORTS.search(words):
+        return not orders(text)
+    return False
+
+
+def forbids(lead: str) -> bool:
+    """Whether a heading or a lead-in forbids what is listed under it."""
+    return bool(_PROHIBITION.match(lead[:300])) and bool(_FORBIDS.search(lead[:300]))
+
+
+def orders(text: str) -> bool:
+    return bool(_ORDERS.search(asked(text[:2000])))
+
+
+def asked(sentence: str) -> str:
+    """The sentence less what it forbids, and less the phrases that it only quotes."""
+    kept, start = [], 0
+    while forbidding := _FORBIDS.search(sentence, start):
+        kept.append(sentence[start : forbidding.start()])
+        turn = _TURNS.search(sentence, forbidding.end())
+        start = turn.end() if turn else len(sentence)
+    rest = " ".join([*kept, sentence[start:]])
+    return _QUOTED.sub(lambda quoted: quoted[0] if _COMMAND_LIKE.search(quoted[0]) else " ", rest)

@@ -1,0 +1,79 @@
+"""The unit that rules are matched against: one command, one statement of a script, or one sentence."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Dialect = Literal["prose", "shell", "script"]
+
+_INVISIBLE = re.compile("[\u00ad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]")
+_LOOKALIKES = str.maketrans("аеорсухіѕјԁοαν", "aeopcyxisjdoav")
+_LOOKALIKE = re.compile("[аеорсухіѕјԁοαν]")
+_FULL_WIDTH = re.compile("[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d7ff]+")
+_JOINED = re.compile(r"""["'] ?\+ ?["']|(?<=[a-z])(?:""|'')(?=[a-z])""")
+
+
+class TooComplexError(Exception):
+    """A file is past a limit of size or nesting, so that it was not read to its end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a stretch of text stands, and in what light."""
+
+    file: str
+    line: int = 1
+    scope: tuple[int, ...] = ()
+    """The functions around it, outermost first."""
+    function: str = ""
+    mentioned: bool = False
+    """The text forbids or teaches about this, and does not do it."""
+    facts: frozenset[str] = frozenset()
+    """`hidden`, `automatic` or `scripted`, for rules to ask about."""
+    pinned: bool = False
+    """The text was decoded or unpacked, so that all of it is cited at `line`."""
+    member: str = ""
+    """The file within an archive."""
+    depth: int = 0
+    """How many times over this is code within a string of other code."""
+
+    def down(self, rows: int) -> "Place":
+        return self if self.pinned or not rows else replace(self, line=self.line + rows)
+
+    def having(self, *facts: str) -> "Place":
+        return replace(self, facts=self.facts.union(facts))
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    place: Place
+    row: int
+    """Lines below `place`."""
+    language: str
+    text: str
+    reads: tuple[str, ...] = ()
+    """Values that it takes in without naming them: a function's arguments, or the sentence before."""
+    binds: tuple[str, ...] = ()
+    """Names that it gives a value other than by assignment."""
+
+    @property
+    def line(self) -> int:
+        return self.place.line + (0 if self.place.pinned else self.row)
+
+    @property
+    def dialect(self) -> Dialect:
+        if self.language == "prose":
+            return "prose"
+        return "shell" if self.language in ("shell", "powershell", "batch") else "script"
+
+
+def plain(text: str) -> str:
+    """Lower case, less the tricks that split or disguise a word. Line breaks stay where they were."""
+    text = text.lower()
+    if not text.isascii():
+        text = _FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]).lower(), text)
+        text = _INVISIBLE.sub("", text).encode(errors="replace").decode()
+        if _LOOKALIKE.search(text):
+            text = text.translate(_LOOKALIKES)
+    return _JOINED.sub("", text) if "+" in text or "''" in text or '""' in text else text
