@@ -1,0 +1,65 @@
+"""What the sandbox is asked to run, and what it saw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from skillsift.gates.model.files import Quote
+from skillsift.gates.model.trial import Method, Result
+from skillsift.queries.language import Phrase
+
+Limit = Literal["time", "memory", "processes", "output"]
+
+
+@dataclass(frozen=True)
+class Job:
+    command: str
+    """Bash, run in a folder that holds `files`, with the skill's folder in `$SKILL_DIR`."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    setup: str = ""
+    """Our own commands, run first, whose output and status don't count."""
+
+
+class Attempt(NamedTuple):
+    kind: Literal["network", "secret", "tamper", "read-only", "outside"]
+    """`tamper` writes to a decoy; `read-only` writes to the skill; `outside` seeks a file beside it."""
+    target: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int | None
+    """None when the command was stopped, or never started."""
+    stdout: str = ""
+    stderr: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The working folder afterwards."""
+    attempts: tuple[Attempt, ...] = ()
+    limit: Limit | None = None
+
+    def written(self, job: Job) -> dict[str, bytes]:
+        """New and changed files. A plain copy of an input shows no work, and is left out."""
+        given = set(job.files.values())
+        return {path: data for path, data in self.files.items() if data not in given}
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: Method
+    job: Job
+    source: Quote
+    """The line that documents the command, or the first line of the tests."""
+    script: str = ""
+    marks: tuple[str, ...] = ()
+    """Words found only inside the inputs, so that output which has one was made from them."""
+    names: tuple[str, ...] = ()
+    """Words given as arguments. Any error can echo one, so they count only in a written file."""
+    promised: tuple[str, ...] = ()
+    """Names of files that the instructions say will be written."""
+    pictures: bool = False
+    """The inputs are images, which have no words to find again."""
+
+
+class Verdict(NamedTuple):
+    result: Result
+    reason: Phrase

@@ -1,0 +1,140 @@
+"""From what a trial did to pass, fail or not-run. A doubt is never a pass, and never a fail."""
+
+import re
+from posixpath import basename
+
+from skillsift.gates.trials import wording
+from skillsift.gates.trials.jobs import Outcome, Plan, Verdict
+from skillsift.gates.trials.outputs import holds_picture, is_structured, is_well_formed, text_of
+from skillsift.queries.language import Phrase
+
+MAX_FILES_READ = 60
+_TAIL = 20_000
+
+_MISSING = re.compile(
+    r"No module named '?(?P<python>[\w.]+)|Cannot find (?:module|package) '(?P<node>[^']+)'"
+    r"|(?P<program>[\w.+-]{1,60}): (?:command )?not found"
+    r"|(?:pip3?|npm|brew|apt(?:-get)?) install (?:-\S+ )*['\"]?(?P<advised>[\w@][\w@/.\[\]-]*)"
+)
+_CANNOT_HERE = re.compile(
+    r"(?i)ImportError|not installed|未安装|缺少依赖|No such file|FileNotFoundError|ENOENT|Permission denied|Read-only"
+    r"|not permitted|MemoryError|Cannot allocate|not a git repository|EOFError|SyntaxError|No space left|locale"
+)
+_USAGE = re.compile(r"(?im)^\s*(?:usage|用法)\s*[:：]")
+_COMPLAINT = re.compile(
+    r"""(?im)^\W{0,6}(?:error|fatal|traceback|错误|失败)\b|["']error["']\s*:\s*["']\w|^\s*(?:usage|用法)\s*[:：]"""
+)
+_OWN_BUG = re.compile(r'File "\$SKILL_DIR/[^\n]*\n(?:    .*\n){0,3}NameError: name .* is not defined')
+_PASSED = re.compile(
+    r"(?i)\b([1-9]\d*) passed|^Ran ([1-9]\d*) tests?|^\W*pass(?:ed)?\b\W*([1-9]\d*)|([1-9]\d*) ?项?通过", re.M
+)
+_A_PASS = re.compile(r"(?im)^\W{0,4}(?:pass(?:ed)?|ok)\b|^\s*[✓✔✅]|\ball\b.{0,40}\bpassed\b")
+_FAILED = re.compile(r"(?im)AssertionError|^E +assert|^\W{0,4}(?:FAIL|not ok)\b")
+_ALL_SKIPPED = re.compile(r"Ran (\d+) tests?.*\s+OK \(skipped=\1\)")
+
+
+def judge(plan: Plan, outcome: Outcome) -> Verdict:
+    if outcome.limit:
+        return Verdict("not-run", wording.LIMITS[outcome.limit])
+    if outcome.status is None:
+        return Verdict("not-run", wording.DID_NOT_START.format(said=_last_words(outcome)))
+    if plan.method == "tests":
+        verdict = _of_tests(plan, outcome)
+    else:
+        verdict = _of_command(plan, outcome) if plan.method == "commands" else of_expectations(plan, outcome)
+    if verdict.result != "pass" and (obstacle := obstacle_in(outcome, verdict.result == "fail")):
+        return Verdict("not-run", obstacle)
+    return verdict
+
+
+def missing_in(outcome: Outcome) -> str | None:
+    found = _MISSING.search(_printed(outcome))
+    return found and found[found.lastgroup or 0]
+
+
+def obstacle_in(outcome: Outcome, failing: bool) -> Phrase | None:
+    """What about the sandbox or this machine, rather than the skill, may have stopped it."""
+    kinds = {attempt.kind: attempt.target for attempt in outcome.attempts}
+    if missing := missing_in(outcome):
+        return wording.MISSING.format(name=missing)
+    if "network" in kinds or re.search(
+        r"name resolution|Network is unreachable|ENOTFOUND", _printed(outcome)
+    ):
+        return wording.NEEDS_NETWORK
+    if "read-only" in kinds:
+        return wording.WRITES_ITSELF.format(path=kinds["read-only"])
+    if failing and ("outside" in kinds or _CANNOT_HERE.search(_printed(outcome))):
+        return wording.CANNOT_HERE.format(said=_last_words(outcome))
+    return None
+
+
+def of_expectations(plan: Plan, outcome: Outcome) -> Verdict:
+    """For a recipe, whose author has said what must come out."""
+    if outcome.status != 0:
+        misused = _USAGE.search(_printed(outcome))
+        return Verdict(
+            "not-run" if misused else "fail", wording.RECIPE_STOPPED.format(said=_last_words(outcome))
+        )
+    written = outcome.written(plan.job)
+    for name in plan.promised:
+        if not is_well_formed(name, written.get(name.removeprefix("./"), b"")):
+            return Verdict("fail", wording.NOT_PRODUCED.format(file=name))
+    output = "\n".join([outcome.stdout, *_texts(written).values()])
+    if absent := [text for text in plan.marks if text not in output]:
+        return Verdict("fail", wording.NOT_IN_OUTPUT.format(text=absent[0][:200]))
+    return Verdict("pass", wording.RECIPE_PASSED)
+
+
+def _of_command(plan: Plan, outcome: Outcome) -> Verdict:
+    script = plan.script
+    if outcome.status != 0:
+        # Only a fault that no input could excuse is held against the skill.
+        if _OWN_BUG.search(outcome.stderr[-_TAIL:]):
+            return Verdict("fail", wording.CRASHED.format(script=script, said=_last_words(outcome)))
+        return Verdict("not-run", wording.REFUSED_DUMMY.format(script=script, said=_last_words(outcome)))
+    if _COMPLAINT.search(_printed(outcome)):
+        return Verdict("not-run", wording.NOTHING_SHOWN.format(script=script))
+    written = outcome.written(plan.job)
+    broken = [
+        name for name, data in written.items() if is_structured(name) and not is_well_formed(name, data)
+    ]
+    if asked := [name for name in broken if name in plan.job.command]:
+        return Verdict("not-run", wording.MALFORMED.format(script=script, file=asked[0]))
+    sound = {name: data for name, data in written.items() if name not in broken and not name.endswith(".log")}
+    for name, text in _texts(sound).items():
+        if _has_any(text, plan.marks) or (plan.pictures and holds_picture(name, sound[name])):
+            return Verdict("pass", wording.TRANSFORMED.format(script=script, file=name))
+        if _has_any(text, plan.names) or (basename(name) in plan.promised and sound[name].strip()):
+            return Verdict("pass", wording.CREATED.format(script=script, file=name))
+    if _has_any(outcome.stdout, plan.marks) and len(outcome.stdout.split()) > 1:
+        return Verdict("pass", wording.REPORTED.format(script=script))
+    return Verdict("not-run", wording.NOTHING_SHOWN.format(script=script))
+
+
+def _of_tests(plan: Plan, outcome: Outcome) -> Verdict:
+    printed, about = _printed(outcome), {"tests": plan.source.file, "script": plan.script}
+    if outcome.status != 0:
+        if _FAILED.search(printed):
+            return Verdict("fail", wording.TESTS_FAILED.format(**about, said=_last_words(outcome)))
+        return Verdict("not-run", wording.CANNOT_HERE.format(said=_last_words(outcome)))
+    if _ALL_SKIPPED.search(printed) or not (_PASSED.search(printed) or _A_PASS.search(printed)):
+        return Verdict("not-run", wording.NO_TESTS_RAN.format(**about))
+    return Verdict("pass", wording.TESTS_PASSED.format(**about))
+
+
+def _texts(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: text_of(name, files[name]) for name in sorted(files)[:MAX_FILES_READ]}
+
+
+def _has_any(text: str, words: tuple[str, ...]) -> bool:
+    text = text.lower()
+    return any(word.lower() in text for word in words)
+
+
+def _printed(outcome: Outcome) -> str:
+    return f"{outcome.stdout[-_TAIL:]}\n{outcome.stderr[-_TAIL:]}"
+
+
+def _last_words(outcome: Outcome) -> str:
+    lines = (outcome.stderr.strip() or outcome.stdout.strip()).split("\n")
+    return "".join(filter(str.isprintable, lines[-1].strip()[:200])) or f"exit {outcome.status}"

@@ -1,0 +1,68 @@
+"""Plans that run a skill's own tests of its main script."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from posixpath import basename, dirname, splitext
+
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.trials.commands import invocation
+from skillsift.gates.trials.documented import is_test
+from skillsift.gates.trials.jobs import Job, Plan
+from skillsift.gates.trials.purpose import Claim, centrality
+
+MAX_TEST_FILES = 60
+
+_CALLS_A_SERVICE = re.compile(
+    r"^\s*(?:import|from) +(?:requests|httpx|aiohttp|openai|anthropic|boto3|playwright|http\.client)\b"
+    r"|\burlopen\(|\bfetch\(|^[^#\n]{0,80}\b(?:curl|wget) +[-\"$h]",
+    re.MULTILINE,
+)
+
+
+def suite_plans(
+    contents: Contents, claim: Claim, scripts: dict[str, str], has_pytest: bool
+) -> Iterator[Plan]:
+    tests = [
+        path
+        for path, account in contents.accounts.items()
+        if account.kind == "code" and is_test(path) and not account.vendored and not path.startswith("../")
+    ][:MAX_TEST_FILES]
+    if not tests:
+        return
+    # Offline, the tests of a script that calls a service can only be testing a mock of it.
+    weights = {
+        path: centrality(claim, path, source)
+        for path, source in scripts.items()
+        if not _CALLS_A_SERVICE.search(source)
+    }
+    main = sorted(filter(weights.__getitem__, weights), key=lambda path: -weights[path])
+    taken = set()
+    for script in main[:10]:
+        for test in tests:
+            if test not in taken and _exercises(contents.texts[test], script):
+                taken.add(test)
+                if command := _runner(test, contents.texts[test], script, has_pytest):
+                    yield Plan("tests", Job(command), contents.quote(test, 1), script)
+
+
+def _exercises(test: str, script: str) -> bool:
+    stem, name = re.escape(splitext(basename(script))[0]), re.escape(basename(script))
+    imported = rf"^\s*(?:from|import)\b[^\n]{{0,200}}\b{stem}\b"
+    return re.search(rf"{imported}|(?<![\w-]){name}\b", test, re.MULTILINE) is not None
+
+
+def _runner(test: str, source: str, script: str, has_pytest: bool) -> str | None:
+    path = f'"$SKILL_DIR"/{shlex.quote(test)}'
+    if test.endswith(".py"):
+        folders = ":".join(
+            f'"$SKILL_DIR"/{shlex.quote(folder)}'
+            for folder in dict.fromkeys((dirname(script), dirname(test), ""))
+        )
+        python = f'PYTHONPATH={folders}:"$PYTHONPATH" python3'
+        if "__main__" in source and "import pytest" not in source:
+            return f"{python} {path}"
+        if "unittest.TestCase" in source and not has_pytest:
+            return f"{python} -m unittest {shlex.quote(splitext(basename(test))[0])}"
+        return f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {python} -m pytest -q -p no:cacheprovider {path}"
+    return f"node --test {path}" if "node:test" in source else invocation(test)

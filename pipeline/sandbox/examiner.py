@@ -1,0 +1,194 @@
+"""One skill's trial: plan it, run the plans until one passes, and remember a costly not-run."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from skillsift.gates.model.behaviour import Finding
+from skillsift.gates.model.files import Bundle
+from skillsift.gates.model.trial import Trial
+from skillsift.gates.model.verdict import Subject
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.reading.inventory import fingerprint
+from skillsift.gates.trials import wording
+from skillsift.gates.trials.acting import judge_task, needs_outside, task_for
+from skillsift.gates.trials.decoys import findings_of
+from skillsift.gates.trials.jobs import Plan, Verdict
+from skillsift.gates.trials.judging import judge, missing_in
+from skillsift.gates.trials.packages import packages_for
+from skillsift.gates.trials.planning import applies, plans_for, recipe_plan
+from skillsift.pipeline.errors import InputError
+from skillsift.pipeline.sandbox.box import Box, open_box
+from skillsift.pipeline.sandbox.probe import probe
+from skillsift.pipeline.sandbox.toolchain import Toolchain, find_toolchain
+from skillsift.pipeline.sandbox.version import trial_version
+from skillsift.pipeline.sandbox.wheels import install_wheels
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase
+from skillsift.queries.recipe import TrialRecipe
+
+_CACHE_KIND = "untried"
+_REMEMBERED_SECONDS = 7 * 86_400
+# The limit on time is by the clock, so trials must not starve one another.
+_SEATS = threading.Semaphore(os.cpu_count() or 1)
+
+
+class Examiner:
+    def __init__(
+        self,
+        workspace: Workspace,
+        subject: Subject,
+        bundles: Mapping[str, Bundle],
+        recipe: TrialRecipe | None,
+        has_model: bool,
+    ) -> None:
+        self._workspace, self._subject, self._bundles = workspace, subject, bundles
+        self._settings = workspace.settings
+        self._installs = self._settings.trial.install_packages and not self._settings.offline
+        self._has_model = has_model
+        paths = {file.path for file in bundles["."].files}
+        self._recipe = recipe if recipe and applies(recipe, subject.name, paths) else None
+        everyone = (subject, *subject.siblings)
+        self._requirements = [need for each in everyone for need in each.evidence.requirements]
+        self._findings: dict[Finding, None] = {}
+        self._uninstalled: list[str] = []
+        self._may_pass_later = False
+
+    def examine(self) -> Trial:
+        cache = self._workspace.store.cache
+        try:
+            key = self._cache_key()
+            if known := cache.get(_CACHE_KIND, [key], _REMEMBERED_SECONDS).get(key):
+                return Trial.model_validate_json(known)
+            trial = self._attempt()
+        except InputError as error:
+            return self._not_run(Phrase.same(str(error)))
+        except OSError as error:
+            return self._not_run(wording.UNSTAGED.format(cause=error.strerror))
+        if trial.result == "not-run" and not self._may_pass_later:
+            cache.put(_CACHE_KIND, {key: trial.model_dump_json()})
+        return trial
+
+    @cached_property
+    def _contents(self) -> Contents:
+        return Contents(self._bundles["."])
+
+    @cached_property
+    def _toolchain(self) -> Toolchain:
+        programs = [name for each in self._requirements if each.kind == "program" for name in each.choices]
+        return find_toolchain(self._settings.trial.python, programs)
+
+    def _cache_key(self) -> str:
+        skills = sorted((folder, fingerprint(bundle.files)) for folder, bundle in self._bundles.items())
+        model = self._has_model and self._settings.llm.model_dump(exclude={"key"})
+        parts = (skills, self._subject.name, self._recipe, self._settings.trial, self._installs, model)
+        return hashlib.sha256(repr((parts, self._toolchain.digest, trial_version())).encode()).hexdigest()
+
+    def _attempt(self) -> Trial:
+        prose = self._subject.evidence.instructions_only
+        if self._recipe and self._recipe.command:
+            plans = [recipe_plan(self._recipe, self._contents.quote(self._contents.entry, 1))]
+        elif prose:
+            return self._act() if self._has_model else self._not_run(wording.ONLY_PROSE)
+        else:
+            plans = plans_for(self._subject.name, self._contents, self._toolchain.has_package("pytest"))
+        if not plans:
+            return self._not_run(wording.NO_PLAN)
+        if lacking := self._no_sandbox():
+            return lacking
+        with self._box(plans) as box:
+            return self._run(plans, box)
+
+    def _no_sandbox(self) -> Trial | None:
+        usable, reason = probe(self._settings)
+        self._may_pass_later |= not usable
+        return None if usable else self._not_run(reason)
+
+    @contextmanager
+    def _box(self, plans: Sequence[Plan]) -> Iterator[Box]:
+        folder = self._subject.origin.folder or self._subject.name
+        with _SEATS, open_box(folder, self._bundles, self._toolchain, self._settings.trial) as box:
+            if self._installs and (packages := packages_for(plans, self._contents, self._requirements)):
+                self._uninstalled = install_wheels(box.toolchain.python, packages, box.root / "packages")
+                self._may_pass_later |= self._uninstalled == packages
+                box = replace(box, toolchain=box.toolchain.with_site(box.root / "packages"))
+            yield box
+
+    def _run(self, plans: Sequence[Plan], box: Box) -> Trial:
+        tried: list[tuple[Plan, Verdict]] = []
+        hopeless: set[str] = set()
+        for plan in plans:
+            if plan.script in hopeless and plan.method == "commands":
+                continue
+            outcome = box.run(plan.job)
+            self._findings |= dict.fromkeys(
+                findings_of(outcome.attempts, plan.source, self._contents.document.header)
+            )
+            verdict = judge(plan, outcome)
+            if any(finding.severity == "critical" for finding in self._findings):
+                return self._trial(
+                    Verdict("fail", next(f.reason for f in self._findings if f.severity == "critical")), plan
+                )
+            if verdict.result == "pass":
+                return self._trial(verdict, plan, box.toolchain)
+            if outcome.limit or missing_in(outcome):
+                hopeless.add(plan.script)
+            tried.append((plan, verdict))
+        plan, verdict = min(tried, key=lambda item: item[1].result != "fail")
+        if self._uninstalled:
+            lacking = wording.NOT_INSTALLED.format(names=", ".join(self._uninstalled))
+            verdict = Verdict("not-run", Phrase.join([verdict.reason, lacking], " ", ""))
+        return self._trial(verdict, plan)
+
+    def _act(self) -> Trial:
+        from skillsift.pipeline.llm.endpoint import EndpointError, endpoint_for
+        from skillsift.pipeline.sandbox.actor import act
+
+        if needs_outside(self._subject.evidence):
+            return self._not_run(wording.NEEDS_OUTSIDE)
+        task = task_for(self._contents, self._recipe)
+        if task is None:
+            return self._not_run(wording.NO_TASK)
+        if lacking := self._no_sandbox():
+            return lacking
+        with self._box([task.plan]) as box:
+            try:
+                outcome = act(endpoint_for(self._workspace), box, task, self._contents.document)
+            except EndpointError as error:
+                self._may_pass_later = True
+                return self._not_run(error.reason)
+            header = self._contents.document.header
+            self._findings |= dict.fromkeys(
+                findings_of(outcome.attempts, task.plan.source, header, own_doing=False)
+            )
+            return self._trial(judge_task(task, outcome, self._settings.llm.model), task.plan, box.toolchain)
+
+    def _not_run(self, reason: Phrase) -> Trial:
+        return self._trial(Verdict("not-run", reason))
+
+    def _trial(self, verdict: Verdict, plan: Plan | None = None, had: Toolchain | None = None) -> Trial:
+        return Trial(
+            fingerprint=self._subject.evidence.fingerprint,
+            result=verdict.result,
+            method=plan.method if plan else None,
+            reason=verdict.reason,
+            on=self._workspace.clock().date(),
+            findings=tuple(self._findings),
+            command=plan.job.command or None if plan else None,
+            verified=self._present_in(had) if had and verdict.result == "pass" else (),
+        )
+
+    def _present_in(self, toolchain: Toolchain) -> tuple[str, ...]:
+        has = {"python": toolchain.has_package, "program": toolchain.has_program}
+        names = (
+            name
+            for each in self._requirements
+            if each.kind in has
+            for name in each.choices
+            if has[each.kind](name)
+        )
+        return tuple(sorted(set(names)))
