@@ -1,0 +1,120 @@
+"""agentskill.sh. Its own copies of skills are altered, so only its pointer to the repository is used."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated
+from urllib.parse import quote
+
+from pydantic import AliasChoices, ConfigDict, Field, JsonValue
+from pydantic.alias_generators import to_camel
+
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.standing import Sighting
+from skillsift.pipeline.git.command import without_credentials
+from skillsift.pipeline.http.client import Parameters, Service, http_for
+from skillsift.pipeline.http.failures import ServiceError
+from skillsift.pipeline.sources.archives import RejectedError
+from skillsift.pipeline.sources.base import (
+    Answer,
+    Call,
+    Count,
+    Hit,
+    OrUnknown,
+    Resolution,
+    Search,
+    Source,
+    answer_from,
+)
+from skillsift.pipeline.sources.downloads import not_had
+from skillsift.pipeline.sources.links import repository_link
+from skillsift.pipeline.sources.repositories import listed_folder
+from skillsift.pipeline.sources.wording import best_queries
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase, Value
+
+_PER_MINUTE = 240
+_MAX_QUERIES = 36
+_MAX_HITS = 20
+
+_NO_REPOSITORY = Phrase(
+    en="agentskill.sh names no repository for it, so it can't be verified.",
+    zh="agentskill.sh 没有给出它的仓库，无法核实。",
+)
+
+
+class _Row(Value):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+    slug: str = Field(min_length=1)
+    name: str | None = None
+    install_count: Count = None
+    score: Annotated[Annotated[float, Field(ge=0, le=5)] | None, OrUnknown] = None
+    rating_count: Count = None
+    repository_url: str | None = None
+    github_owner: str | None = None
+    github_repo: str | None = None
+    github_path: str | None = None
+
+
+class _Found(Value):
+    results: list[JsonValue] = Field(validation_alias=AliasChoices("results", "data"))
+
+
+class _Detail(Value):
+    data: _Row
+
+
+class Agentskill(Source):
+    name = "agentskill.sh"
+
+    def calls(self, search: Search) -> list[Call]:
+        queries = best_queries(search.steps, self.settings.queries_per_step, _MAX_QUERIES)
+        return [partial(self._ask, query) for query in queries]
+
+    def _ask(self, query: str) -> Answer:
+        parameters: Parameters = {"q": query, "limit": min(self.settings.hits_per_query, _MAX_HITS)}
+        reply = self.http.get_json(_service(self.workspace), "/api/agent/search", _Found, parameters)
+        return answer_from(reply.data.results, _Row, self._hit, reply.fetched)
+
+    def _hit(self, row: _Row) -> Hit:
+        sighting = Sighting(
+            source=self.name,
+            url=f"{without_credentials(self.settings.agentskill_url)}/@{quote(row.slug)}",
+            installs=row.install_count,
+            rating=row.score if row.rating_count else None,
+            ratings=row.rating_count,
+        )
+        hit = Hit(_Listing(row.slug), sighting, row.name or row.slug.rpartition("/")[2])
+        return _located(self.workspace, hit, row) or hit
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """A hit that needs a second call to tell its repository."""
+
+    slug: str
+
+    def resolve(self, search: Search, hits: Sequence[Hit]) -> Resolution:
+        workspace = search.workspace
+        try:
+            path = f"/api/skills/{quote(self.slug, safe='')}"
+            row = http_for(workspace).get_json(_service(workspace), path, _Detail).data.data
+            if not (hit := _located(workspace, hits[0], row)):
+                raise RejectedError(_NO_REPOSITORY)
+        except ServiceError as error:
+            key, url = f"registry:agentskill.sh/{self.slug}", hits[0].sighting.url
+            origin = Origin(kind="registry", key=key, revision=None, folder=hits[0].name or "", url=url)
+            return not_had(origin, error)
+        return hit.place.resolve(search, [hit])
+
+
+def _located(workspace: Workspace, hit: Hit, row: _Row) -> Hit | None:
+    named = f"{row.github_owner}/{row.github_repo}" if row.github_owner and row.github_repo else None
+    if not (link := repository_link(workspace, named or row.repository_url or "")):
+        return None
+    return replace(hit, place=link[0], path=listed_folder(row.github_path) if row.github_path else link[1])
+
+
+def _service(workspace: Workspace) -> Service:
+    return Service(workspace.settings.sources.agentskill_url, _PER_MINUTE)

@@ -1,0 +1,137 @@
+"""What every outside source has in common: calls that give hits, and hits that point to places."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Protocol, TypeVar
+
+from pydantic import Field, JsonValue, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from skillsift.gates.model.origin import Origin
+from skillsift.gates.model.standing import Sighting
+from skillsift.pipeline.http.client import http_for
+from skillsift.pipeline.http.failures import ServiceError
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.cards import Query, Step
+from skillsift.queries.language import Phrase, Value
+
+Steps = Sequence[tuple[Step, Sequence[Query]]]
+Row = TypeVar("Row", bound=Value)
+
+_ODD_ROWS = Phrase(
+    en="{count} of {total} results have an unexpected shape; a newer skillsift may read them.",
+    zh="{total} 条结果中有 {count} 条格式与预期不符，新版 skillsift 也许能读取。",
+)
+
+
+def _or_unknown(value: object, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+OrUnknown = WrapValidator(_or_unknown)
+"""For a detail that is not worth losing its row over."""
+Count = Annotated[Annotated[int, Field(ge=0, lt=10**12)] | None, OrUnknown]
+
+
+@dataclass(frozen=True)
+class Search:
+    workspace: Workspace
+    steps: Steps
+    deadline: float
+    """On the monotonic clock."""
+
+    @classmethod
+    def starting_now(cls, workspace: Workspace, steps: Steps = ()) -> "Search":
+        return cls(workspace, steps, time.monotonic() + workspace.settings.sources.deadline_seconds)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, self.deadline - time.monotonic())
+
+
+@dataclass
+class Resolution:
+    candidates: list[Candidate] = field(default_factory=list)
+    lost: list[Origin] = field(default_factory=list)
+    faults: list[Phrase] = field(default_factory=list)
+    fetched: float | None = None
+
+
+class Place(Protocol):
+    """A repository or a download. Hits that name equal places are resolved together."""
+
+    def resolve(self, search: Search, hits: Sequence["Hit"]) -> Resolution:
+        """Raises UnreachableError if the place could not be examined."""
+
+
+@dataclass(frozen=True)
+class Hit:
+    place: Place
+    sighting: Sighting
+    name: str | None = None
+    """A registry says that a skill of this name is there."""
+    path: str = "."
+    """Every skill at or below it is meant, unless a name picks one."""
+    is_configured: bool = False
+    """The user asked for this place, so no limit on places drops it."""
+
+
+@dataclass
+class Answer:
+    rankings: list[list[Hit]] = field(default_factory=list)
+    """One for each query, best first."""
+    faults: list[Phrase] = field(default_factory=list)
+    fetched: float | None = None
+
+
+Call = Callable[[], Answer]
+
+
+class Source(ABC):
+    name: str
+    needs_network = False
+    """True if it has no cache to answer from when offline."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.settings = workspace.settings.sources
+        self.http = http_for(workspace)
+
+    def why_skipped(self, steps: Steps) -> Phrase | None:
+        return None
+
+    def remark(self) -> Phrase | None:
+        """How the user could get more from it."""
+        return None
+
+    @abstractmethod
+    def calls(self, search: Search) -> list[Call]:
+        """Best first, within the source's budget. A call that fails raises UnreachableError."""
+
+    def probes(self, search: Search) -> list[Call]:
+        """The calls that show whether it works."""
+        return self.calls(search)
+
+
+def answer_from(
+    rows: Iterable[JsonValue], shape: type[Row], hit_of: Callable[[Row], Hit | None], fetched: float
+) -> Answer:
+    """A row that can't be read, or that points nowhere, is counted as a fault and never silently dropped."""
+    read = [_read(row, shape, hit_of) for row in rows]
+    hits = [hit for hit in read if hit]
+    faults = [_ODD_ROWS.format(count=len(read) - len(hits), total=len(read))] if len(hits) < len(read) else []
+    if faults and not hits:
+        raise ServiceError(faults[0])
+    return Answer([hits], faults, fetched)
+
+
+def _read(row: JsonValue, shape: type[Row], hit_of: Callable[[Row], Hit | None]) -> Hit | None:
+    try:
+        return hit_of(shape.model_validate(row))
+    except ValidationError:
+        return None

@@ -1,0 +1,85 @@
+"""Skills that have no repository, kept unpacked in the cache."""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from skillsift.gates.model.origin import Origin
+from skillsift.pipeline.http.failures import ServiceError
+from skillsift.pipeline.places.candidate import Candidate, candidates_in
+from skillsift.pipeline.places.folder import FolderSnapshot
+from skillsift.pipeline.places.snapshot import entry_name
+from skillsift.pipeline.sources.archives import File, RejectedError, safe_path
+from skillsift.pipeline.sources.base import Resolution
+from skillsift.pipeline.stages.locate import read_documents
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase
+
+WRONG_DIGEST = Phrase(
+    en="The download does not match the digest that its registry gives.",
+    zh="下载内容与注册表给出的摘要不一致。",
+)
+_NO_ENTRY = Phrase(en="The download has no SKILL.md at its root.", zh="下载内容的根目录下没有 SKILL.md。")
+_UNWRITABLE = Phrase(
+    en="The download can't be unpacked here: {cause}.", zh="下载内容无法在本机解压：{cause}。"
+)
+_WITHDRAWN = Phrase(
+    en="It is listed, but its registry no longer has it.", zh="它仍被收录，但注册表中已没有它。"
+)
+
+
+def unpacked(workspace: Workspace, origin: Origin) -> Candidate | None:
+    """The skill, if this very version has been downloaded before."""
+    folder = _folder(workspace, origin)
+    snapshot = FolderSnapshot(folder, published_as=origin)
+    if not folder.is_dir() or not (entry_file := snapshot.entry_file(".")):
+        return None
+    candidates = candidates_in(snapshot, [entry_file])
+    read_documents(workspace, candidates)
+    return candidates[0]
+
+
+def keep(workspace: Workspace, origin: Origin, files: Mapping[str, File]) -> Candidate:
+    folder = _folder(workspace, origin)
+    if not entry_name(files):
+        raise RejectedError(_NO_ENTRY)
+    folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+        _write(draft := Path(scratch, "skill"), files)
+        with suppress(OSError):  # another thread or run got there first
+            draft.rename(folder)
+    if not (candidate := unpacked(workspace, origin)):
+        raise RejectedError(_UNWRITABLE.format(cause=folder))
+    return candidate
+
+
+def not_had(origin: Origin, error: ServiceError) -> Resolution:
+    """A withdrawn or rejected download is the skill's fault. Any other failure is the search's."""
+    is_gone = error.status in (404, 410)
+    update = (
+        {"status": "missing", "detail": _WITHDRAWN}
+        if is_gone
+        else {"status": "unknown", "detail": error.reason}
+    )
+    is_own_fault = is_gone or isinstance(error, RejectedError)
+    return Resolution(lost=[origin.model_copy(update=update)], faults=[] if is_own_fault else [error.reason])
+
+
+def _folder(workspace: Workspace, origin: Origin) -> Path:
+    name = hashlib.sha256(f"{origin.location} {origin.identity}".encode()).hexdigest()[:24]
+    return workspace.settings.cache_dir / "downloads" / name
+
+
+def _write(folder: Path, files: Mapping[str, File]) -> None:
+    try:
+        for path, file in files.items():
+            target = folder / safe_path(path)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Exclusive, since two names may be one file where letter case doesn't count.
+            with target.open("xb") as stream:
+                stream.write(file.data)
+            target.chmod(0o755 if file.is_executable else 0o644)
+    except OSError as error:
+        raise RejectedError(_UNWRITABLE.format(cause=error.strerror)) from error

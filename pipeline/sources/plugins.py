@@ -1,0 +1,59 @@
+"""Sources that other packages add, as a function under the entry point group `skillsift.sources`."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import EntryPoint, entry_points
+
+from skillsift.gates.model.standing import Sighting
+from skillsift.pipeline.http.failures import ServiceError
+from skillsift.pipeline.sources.base import Answer, Call, Count, Hit, Search, Source, answer_from
+from skillsift.pipeline.sources.links import repository_link
+from skillsift.pipeline.sources.repositories import listed_folder
+from skillsift.pipeline.sources.wording import best_queries
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase, Value
+
+GROUP = "skillsift.sources"
+_MAX_QUERIES = 36
+_FAILED = Phrase(en="The plug-in failed: {cause}", zh="插件出错：{cause}")
+
+
+class _Row(Value):
+    repository: str
+    path: str | None = None
+    name: str | None = None
+    url: str | None = None
+    installs: Count = None
+
+
+def added_sources() -> dict[str, Callable[[Workspace], Source]]:
+    points = sorted(entry_points(group=GROUP), key=lambda point: point.name)
+    return {point.name.lower(): partial(_Added, point) for point in points}
+
+
+class _Added(Source):
+    needs_network = True
+
+    def __init__(self, point: EntryPoint, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.name = point.name.lower()
+        self._point = point
+
+    def calls(self, search: Search) -> list[Call]:
+        queries = best_queries(search.steps, self.settings.queries_per_step, _MAX_QUERIES)
+        return [partial(self._ask, query) for query in queries]
+
+    def _ask(self, query: str) -> Answer:
+        limit = self.settings.hits_per_query
+        try:
+            rows = [row for _, row in zip(range(limit), self._point.load()(query, limit), strict=False)]
+        except Exception as error:  # another package's code may raise anything, and must not end the run
+            raise ServiceError(_FAILED.format(cause=repr(error)[:200])) from error
+        return answer_from(rows, _Row, self._hit, time.time())
+
+    def _hit(self, row: _Row) -> Hit | None:
+        if not (link := repository_link(self.workspace, row.repository)):
+            return None
+        sighting = Sighting(source=self.name, url=row.url, installs=row.installs)
+        return Hit(link[0], sighting, row.name, listed_folder(row.path) if row.path else link[1])

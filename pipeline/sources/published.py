@@ -1,0 +1,37 @@
+"""Opening `registry:owner/slug@version` again, to check or install it."""
+
+import re
+
+from skillsift.pipeline.errors import InputError, UnreachableError
+from skillsift.pipeline.http.client import http_for
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.sources.base import Search
+from skillsift.pipeline.sources.clawhub import HostedSkill
+from skillsift.pipeline.sources.wellknown import HOST, SiteSkill
+from skillsift.pipeline.workspace import Workspace
+
+_NAME = r"[A-Za-z0-9][\w.-]{0,127}"
+_IDENTITY = re.compile(
+    rf"registry:(?P<owner>~?{_NAME}(?::\d+)?)(?P<path>(?:/{_NAME})*)/(?P<slug>{_NAME})(?:@(?P<version>\w[\w.+-]*))?",
+    re.ASCII,
+)
+
+
+def open_registry_skill(workspace: Workspace, identity: str) -> Candidate:
+    """With no version, the newest. An owner with a dot is a site, and any other is on ClawHub."""
+    match = _IDENTITY.fullmatch(identity.strip())
+    is_site = bool(match and HOST.fullmatch(match["owner"]))
+    if not match or (not is_site and (match["path"] or ":" in match["owner"])):
+        raise InputError(f"{identity} is not a registry skill. Write it as registry:owner/slug[@version].")
+    if is_site:
+        site = http_for(workspace).site_url(match["owner"].lower()) + match["path"]
+        try:
+            return SiteSkill(site, match["slug"]).open(workspace, match["version"])
+        except UnreachableError as error:
+            raise UnreachableError(f"Can't get {identity}. {error}") from error
+    skill = HostedSkill(owner=match["owner"].removeprefix("~"), slug=match["slug"])
+    resolution = skill.resolve(Search.starting_now(workspace), [], match["version"])
+    if not resolution.candidates:
+        causes = [*resolution.faults, *(each.detail for each in resolution.lost)]
+        raise UnreachableError(f"Can't get {identity}. {causes[0]}")
+    return resolution.candidates[0]

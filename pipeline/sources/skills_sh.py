@@ -1,0 +1,69 @@
+"""skills.sh, through the search that its own command-line client uses."""
+
+import re
+from functools import partial
+from urllib.parse import quote
+
+from pydantic import JsonValue
+
+from skillsift.gates.model.standing import Sighting
+from skillsift.pipeline.git.command import without_credentials
+from skillsift.pipeline.http.client import Parameters, Service, http_for
+from skillsift.pipeline.http.github import GITHUB_NAME
+from skillsift.pipeline.sources.base import Answer, Call, Count, Hit, Search, Source, answer_from
+from skillsift.pipeline.sources.repositories import listed_repository
+from skillsift.pipeline.sources.wellknown import HOST, NAME, SiteSkill
+from skillsift.pipeline.sources.wording import best_queries
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Value
+
+_PER_MINUTE = 30
+_KEPT_FOR_ADOPTION = 10
+"""Calls left for looking up the finalists' other installs."""
+
+
+class _Row(Value):
+    id: str
+    name: str | None = None
+    source: str | None = None
+    installs: Count = None
+
+
+class _Found(Value):
+    skills: list[JsonValue]
+
+
+class SkillsSh(Source):
+    name = "skills.sh"
+
+    def calls(self, search: Search) -> list[Call]:
+        queries = best_queries(search.steps, self.settings.queries_per_step, _PER_MINUTE - _KEPT_FOR_ADOPTION)
+        return [partial(self._ask, query) for query in queries]
+
+    def _ask(self, query: str) -> Answer:
+        parameters: Parameters = {"q": query, "limit": min(self.settings.hits_per_query, 100)}
+        reply = self.http.get_json(skills_sh(self.workspace), "/api/search", _Found, parameters)
+        return answer_from(reply.data.skills, _Row, self._hit, reply.fetched)
+
+    def _hit(self, row: _Row) -> Hit | None:
+        source, _, slug = row.id.rpartition("/")
+        return listing(self.workspace, row.source or source, slug, row.name, row.installs)
+
+
+def skills_sh(workspace: Workspace) -> Service:
+    return Service(workspace.settings.sources.skills_sh_url, _PER_MINUTE)
+
+
+def listing(
+    workspace: Workspace, source: str, slug: str, name: str | None = None, installs: int | None = None
+) -> Hit | None:
+    """A skills.sh row, also as others mirror it. Its source is a repository, or a site's host."""
+    base = without_credentials(workspace.settings.sources.skills_sh_url)
+    sighting = Sighting(
+        source=SkillsSh.name, url=f"{base}/{quote(f'{source}/{slug}'.lower())}", installs=installs
+    )
+    if GITHUB_NAME.fullmatch(source) and (name or slug) and (place := listed_repository(workspace, source)):
+        return Hit(place, sighting, name or slug)
+    if HOST.fullmatch(source) and re.fullmatch(NAME, slug):
+        return Hit(SiteSkill(http_for(workspace).site_url(source.lower()), slug), sighting, slug)
+    return None
