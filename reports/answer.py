@@ -10,10 +10,10 @@ from skillsift.reports.inline import Text, Tone, counted, joined, muted, say, st
 from skillsift.reports.page import Block, Branch, Bullets, Card, Command, Diagram, Heading, Item, Paragraph
 from skillsift.reports.skill import (
     checks,
+    clause,
     decisions,
     folded_uncertainties,
     named,
-    quotes,
     still_to_set_up,
     titled,
     waived,
@@ -149,7 +149,7 @@ class Answer:
         blocks = [
             Paragraph(say("Fits {needs}", "适合{needs}", needs=self._needs(*(each.step for each in steps)))),
             Paragraph(about(strong(say("Why held", "暂缓原因")), held.reason)),
-            *quotes(held.evidence if self.view.technical else held.evidence[:2], record, self.view),
+            *clause(held.evidence, record, self.view),
             way_forward(held.remedy),
             *folded_uncertainties(record),
         ]

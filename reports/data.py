@@ -38,7 +38,7 @@ _RECORD = _keys(
     trial=_keys("result method reason on"),
     notes=_each("code text line"),
     siblings=_each("identity name"),
-    copies=_each("identity identical changes"),
+    copies=_each("identity identical changes basis"),
 )
 _PLAN: dict[str, Keys] = {
     "card": _keys("input operation output constraints access success required"),

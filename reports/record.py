@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from skillsift.gates.model.behaviour import Power
 from skillsift.gates.model.record import LocalStatus, TrustRecord
 from skillsift.gates.model.requirements import Dependency
 from skillsift.gates.model.standing import Copy
@@ -10,7 +9,17 @@ from skillsift.gates.model.verdict import GateResult
 from skillsift.reports.findings import finding_blocks
 from skillsift.reports.inline import Text, code, counted, joined, link, muted, say, strong
 from skillsift.reports.page import Block, Bullets, Card, Details, Facts, Heading, Item, Paragraph, Table
-from skillsift.reports.skill import any_of, checks, decisions, home_of, quotes, titled, waived, way_forward
+from skillsift.reports.skill import (
+    any_of,
+    checks,
+    clause,
+    decisions,
+    home_of,
+    quotes,
+    titled,
+    waived,
+    way_forward,
+)
 from skillsift.reports.view import View
 from skillsift.reports.words import (
     GATES,
@@ -47,6 +56,7 @@ def record_blocks(record: TrustRecord, view: View, level: int = 2) -> list[Block
         (say("Needs your decision", "需要你决定"), _listed(decisions(record))),
         (say("Waivers", "豁免"), _listed([waived(waiver) for waiver in record.waivers])),
         (say("Findings", "安全发现"), finding_blocks(record, view)),
+        (say("Permissions", "权限"), _listed([power.text for power in record.permissions])),
         (say("Gates", "七道关卡"), [_gates(record, view)]),
         (say("Details", "详细信息"), [Facts(_facts(record, view)), *_folds(record, view)]),
         (say("Still uncertain", "尚不确定"), _listed(record.uncertainties)),
@@ -76,7 +86,7 @@ def objections(record: TrustRecord, view: View) -> list[Item]:
         Item(
             about(strong(joined(names)), gate.reason),
             [
-                *quotes(gate.evidence if view.technical else gate.evidence[:2], record, view),
+                *clause(gate.evidence, record, view),
                 *([way_forward(gate.remedy)] if gate.remedy else []),
             ],
         )
@@ -115,8 +125,8 @@ def _facts(record: TrustRecord, view: View) -> list[tuple[Text, Text]]:
         (say("Does", "功能"), does),
         (say("Licence", "许可证"), record.license or UNKNOWN),
         (say("Needs", "依赖"), joined(map(_dependency, record.dependencies)) or _none(record)),
-        (say("Permissions", "权限"), _powers(record.permissions) or _none(record)),
-        (say("Acts outside", "对外操作"), _powers(record.external_actions) or _none(record)),
+        (say("Permissions", "权限"), "" if record.permissions else _none(record)),
+        (say("Acts outside", "对外操作"), "" if record.external_actions else _none(record)),
         (say("Trial", "试跑"), record.trial.reason if record.trial else say("not run", "未运行")),
         (say("Community", "社区"), "" if view.stable else _community(record)),
         (say("On this machine", "本机状态"), _LOCAL_STATUS[record.local_status]),
@@ -138,10 +148,6 @@ def _facts(record: TrustRecord, view: View) -> list[tuple[Text, Text]]:
 def _none(record: TrustRecord) -> Text:
     """Finding nothing means something only when everything was read."""
     return UNKNOWN if record.installation_safety_check == "incomplete" else NONE_FOUND
-
-
-def _powers(powers: tuple[Power, ...]) -> Text:
-    return joined((power.text for power in powers), "; ", "；")
 
 
 def _dependency(dependency: Dependency) -> Text:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from skillsift.gates.model.files import Quote
 from skillsift.gates.model.record import TrustRecord
@@ -14,6 +14,7 @@ from skillsift.reports.page import Block, Bullets, Details, Filters, Paragraph, 
 from skillsift.reports.view import View
 from skillsift.reports.words import GATES, about, aside, dotted, label_tag
 
+_CLAUSE_LINES = 4
 _LOCAL = say("local folder", "本地文件夹")
 
 
@@ -67,6 +68,11 @@ def checks(record: TrustRecord, view: View) -> Text:
 def quotes(evidence: Iterable[Quote], record: TrustRecord | None, view: View) -> list[Block]:
     page = page_of(record, view) if record else None
     return [Quoted(q.file, q.line, q.quote, line_url(page, q.file, q.line)) for q in evidence if q.quote]
+
+
+def clause(evidence: Sequence[Quote], record: TrustRecord, view: View) -> list[Block]:
+    """The lines behind an objection. A licence's clause often runs over several."""
+    return quotes(evidence if view.technical else evidence[:_CLAUSE_LINES], record, view)
 
 
 def line_url(page: str | None, file: str, line: int) -> str | None:

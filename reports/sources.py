@@ -1,5 +1,7 @@
 """Where a run looked, and what it could not see."""
 
+from pathlib import PurePath
+
 from skillsift.gates.model.run import Run, SourceReport
 from skillsift.reports.inline import Text, counted, muted, say, strong, tag
 from skillsift.reports.page import Block, Bullets, Heading, Paragraph
@@ -43,7 +45,13 @@ def source_blocks(run: Run, view: View) -> list[Block]:
 def _source(source: SourceReport, view: View) -> Text:
     counts = source.status in ("ok", "partial") and not view.stable
     hits = counted(source.hits, "{n} hit", "{n} hits", "{n} 条结果") if counts else ""
-    return about(source.name, dotted(_STATUS[source.status], hits, source.reason or ""))
+    name = source.name if view.technical else _last_folder(source.name)
+    return about(name, dotted(_STATUS[source.status], hits, source.reason or ""))
+
+
+def _last_folder(place: str) -> str:
+    path = PurePath(place)
+    return path.name or place if path.is_absolute() else place
 
 
 def footer(run: Run, view: View) -> list[Block]:

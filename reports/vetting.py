@@ -2,17 +2,18 @@
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Match, Run, StepResult
+from skillsift.gates.scoring.selection import NEAR_BEST
 from skillsift.reports import scores
 from skillsift.reports.answer import Answer
 from skillsift.reports.findings import folded_findings
 from skillsift.reports.inline import Text, code, counted, muted, say, strong
 from skillsift.reports.page import Block, Bullets, Card, Details, Heading, Item, Page, Paragraph
-from skillsift.reports.record import record_card
+from skillsift.reports.record import objections, record_card
 from skillsift.reports.searching import query_table, set_aside, step_heading
 from skillsift.reports.skill import checks, folded_uncertainties, label_filters, quotes, titled
 from skillsift.reports.sources import footer, source_blocks
 from skillsift.reports.view import View
-from skillsift.reports.words import GATES, about, dotted, shortened
+from skillsift.reports.words import about, dotted, shortened
 
 _RIVALS_SHOWN = 3
 
@@ -44,7 +45,11 @@ def _step(answer: Answer, at: int) -> list[Block]:
         for match in step.matches
         if match.identity in leading
     ]
-    blocks += _rivals([match for match in step.matches if match.identity not in leading], answer)
+    best = max((match.fit for match in step.matches if match.identity in leading), default=0)
+    rivals = [match for match in step.matches if match.identity not in leading]
+    blocks += _rivals(
+        [_rival(m, answer.records[m.identity], m.fit >= best - NEAR_BEST, view) for m in rivals], view
+    )
     blocks += set_aside(step, view)
     if view.technical and step.queries:
         blocks.append(_queries(step))
@@ -84,9 +89,8 @@ def _workings(match: Match, view: View) -> list[Block]:
     return blocks
 
 
-def _rivals(rivals: list[Match], answer: Answer) -> list[Block]:
-    items = [_rival(match, answer.records.get(match.identity), answer.view) for match in rivals]
-    shown = len(items) if answer.view.alternatives else _RIVALS_SHOWN
+def _rivals(items: list[Item], view: View) -> list[Block]:
+    shown = len(items) if view.alternatives else _RIVALS_SHOWN
     blocks: list[Block] = []
     if items:
         blocks += [
@@ -99,20 +103,22 @@ def _rivals(rivals: list[Match], answer: Answer) -> list[Block]:
     return blocks
 
 
-def _rival(match: Match, record: TrustRecord | None, view: View) -> Item:
-    total = muted(scores.total(match.score, view, brief=True)) if match.score else ""
-    blocks: list[Block] = [Paragraph(match.lost_because or _stopped_by(record) or match.reason)]
-    if view.alternatives and record and record.installable:
-        blocks += [Paragraph(muted(shortened(match.description))), Paragraph(muted(checks(record, view)))]
-    name = titled(record, view) if record else strong(match.name)
-    return Item(dotted(name, total), blocks + _workings(match, view), record.label if record else None)
-
-
-def _stopped_by(record: TrustRecord | None) -> Text:
-    if record is None or not record.objections:
-        return ""
-    name, gate = record.objections[0]
-    return about(GATES[name], gate.reason)
+def _rival(match: Match, record: TrustRecord, close: bool, view: View) -> Item:
+    """A stopped rival that fits as well as the leader may be the one wanted, so it gets its way forward."""
+    title = dotted(
+        titled(record, view), muted(scores.total(match.score, view, brief=True)) if match.score else ""
+    )
+    blocks: list[Block]
+    if record.installable:
+        blocks = [Paragraph(match.lost_because or match.reason)]
+        if view.alternatives:
+            blocks += [Paragraph(muted(shortened(match.description))), Paragraph(muted(checks(record, view)))]
+    elif close and record.label == "Unconfirmed":
+        title = dotted(title, say("fits too, but is held back", "同样合适，但需暂缓"))
+        blocks = [Bullets(objections(record, view))]
+    else:
+        blocks = [Paragraph(objection.text) for objection in objections(record, view)[:1]]
+    return Item(title, blocks + _workings(match, view), record.label)
 
 
 def _queries(step: StepResult) -> Details:

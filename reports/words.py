@@ -86,7 +86,9 @@ def shortened(text: str, limit: int = 200) -> str:
 
 
 def first_few(parts: list[Text], limit: int) -> Text:
-    if len(parts) <= limit:
+    if len(parts) < 2:
         return joined(parts)
+    if len(parts) <= limit + 1:
+        return say("{some} and {last}", "{some}、{last}", some=joined(parts[:-1]), last=parts[-1])
     more, few = "{few} and {n} more", joined(parts[:limit])
     return counted(len(parts) - limit, more, more, "{few}，另有 {n} 个", few=few)

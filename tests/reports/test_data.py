@@ -47,7 +47,7 @@ def test_each_command_gives_the_parts_that_it_reaches(name, parts):
 def test_reasons_are_in_one_language_and_internals_stay_out():
     data = run_data(vet_run(), "zh")
     assert data["stack"]["held"][0]["reason"] == "它采用专有条款。"
-    assert not keys(data) & {"en", "zh", "digest", "origin", "basis"}
+    assert not keys(data) & {"en", "zh", "digest", "origin", "files"}
 
 
 def test_stable_json_ignores_the_run_and_its_counts():

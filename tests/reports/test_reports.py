@@ -125,6 +125,16 @@ def test_alternatives_unfold_every_rival():
     assert "approximate" in text(run)
 
 
+@pytest.mark.parametrize(("fit", "explained"), [(0.8, True), (0.5, False)])
+def test_a_held_rival_that_fits_as_well_gets_its_clause_and_way_forward(fit, explained):
+    winner, held = record("x"), record("pdf", "Unconfirmed", stopped={"license": PROPRIETARY})
+    stack = Stack(skills=(Chosen(identity=winner.identity, role="required", steps=(0,)),))
+    steps = (step("do x", match(winner, 60), match(held, fit=fit)),)
+    report = text(vet_run(steps=steps, records=(winner, held), stack=stack))
+    assert "Its terms are proprietary." in report
+    assert ("LICENSE.txt:4" in report) == ("Way forward" in report) == explained
+
+
 def test_a_large_check_opens_short_and_lists_everything():
     held = [record(f"held-{n}", "Unconfirmed", stopped={"license": PROPRIETARY}) for n in range(300)]
     unsafe = [record(f"unsafe-{n}", "Blocked", stopped={"security": UNSAFE}) for n in range(12)]
