@@ -8,7 +8,8 @@ from skillsift.reports.page import Page, Paragraph, Quoted
 
 _WAIVED = Phrase(en="Waived {what} for {name}", zh="已为 {name} 豁免 {what}")
 _TERM = Phrase(
-    en="It holds until {expires}, or until that evidence changes. It is saved in {file}, which your team can commit.",
+    en="It holds until {expires}, or until that evidence changes. "
+    "It is saved in {file}, which your team can commit.",
     zh="有效期至 {expires}；相关证据一旦变化即失效。已保存到 {file}，团队可以提交这个文件。",
 )
 _ATTESTED = Phrase(en="Recorded your trial of {name}", zh="已记录你对 {name} 的试用")

@@ -4,6 +4,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from support.cli import Ran
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("quick")
@@ -35,3 +36,22 @@ def home(request, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return folder
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs `skillsift` in a working folder of its own, matching by words alone."""
+    from skillsift.pipeline.cli.main import main
+
+    (tmp_path / "work").mkdir(exist_ok=True)
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("SKILLSIFT_MATCHING__MODELS", "none")
+    monkeypatch.setenv("SKILLSIFT_TRACEBACK", "1")
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Ran(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -25,6 +25,8 @@ class Origin(Value):
     """A page where a person can see the skill."""
     upstream: str | None = None
     """For a local skill: the repository or registry that it is known to come from."""
+    license: str | None = None
+    """The licence under which a registry says that it publishes this version."""
     status: Literal["verified", "missing", "unknown"] = "verified"
     """`missing`: it is listed, but not in its repository. `unknown`: we could not tell."""
     detail: Phrase | None = None

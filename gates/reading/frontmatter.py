@@ -15,7 +15,9 @@ MAX_DEPTH = 40
 
 _FENCED = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"""["']?([A-Za-z_][\w.-]*)["']?[ \t]*(?::(?:[ \t]+|$)|：|:(?=[^\x00-\x7f]))(.*)""")
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_DEEP_FLOW = re.compile(rf"[\[{{]{{{MAX_DEPTH + 1}}}")
+_TOO_COMPLEX = f"it uses aliases, or is nested over {MAX_DEPTH} levels deep"
+_Loader = yaml.CSafeLoader
 
 
 class _TooComplexError(yaml.YAMLError):
@@ -54,11 +56,13 @@ def parse_document(data: bytes | None) -> SkillDocument:
 
 def load_yaml(text: str) -> Any:
     """Parse untrusted YAML into JSON values, or raise `yaml.YAMLError`."""
+    if _DEEP_FLOW.search(text):
+        raise _TooComplexError(_TOO_COMPLEX)
     depth = 0
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
-            raise _TooComplexError(f"it uses aliases, or is nested over {MAX_DEPTH} levels deep")
+            raise _TooComplexError(_TOO_COMPLEX)
     try:
         return json.loads(
             json.dumps(yaml.load(text, _Loader), default=str, skipkeys=True), parse_constant=str

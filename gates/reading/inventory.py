@@ -47,7 +47,8 @@ _MARKDOWN = {".md", ".mdx", ".markdown", ".mdc"}
 _DATA = {".json", ".jsonl", ".yaml", ".yml", ".toml", ".xml", ".xsd", ".csv", ".tsv", ".ini", ".lock", ".svg"}
 _OFFICE = {".docx", ".xlsx", ".pptx", ".dotx", ".xltx", ".potx", ".odt", ".ods", ".odp", ".epub"}
 _ASSET = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....(WEBP|WAVE|AVI )|wOF[F2]|OTTO|ttcf|\x00\x01\x00\x00|\x00\x00\x01\x00"
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....(WEBP|WAVE|AVI )"
+    rb"|wOF[F2]|OTTO|ttcf|\x00\x01\x00\x00|\x00\x00\x01\x00"
     rb"|ID3|\xff[\xfb\xf3\xf2]|OggS|fLaC|....ftyp|\x1aE\xdf\xa3|II\*\x00|MM\x00\*|icns|\x00\x00\x00\x01Bud1",
     re.DOTALL,
 )

@@ -7,11 +7,15 @@ from posixpath import basename, dirname, join, normpath, splitext
 from skillsift.gates.model.files import Reference
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import LANGUAGES
+from skillsift.gates.reading.markdown import Block
 
 MAX_REFERENCES = 300
 OWN_FOLDERS = ("scripts", "references", "reference", "assets", "templates", "resources")
 
-_SKILL_FOLDER = r"\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?/|\{(?:baseDir|skill_?[dD]ir)\}/|<skill[-_ ](?:dir|path|root)>/"
+_SKILL_FOLDER = (
+    r"\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?/|\{(?:baseDir|skill_?[dD]ir)\}/"
+    r"|<skill[-_ ](?:dir|path|root)>/"
+)
 _PATH = r"[\w@-][\w@./-]{0,200}"
 _IN_PROSE = re.compile(
     rf"(?<![\w./$}}>~-])(?:(?P<anchor>{_SKILL_FOLDER})(?P<anchored>(?:\.\./){{0,9}}{_PATH})"
@@ -32,9 +36,12 @@ _MUST_READ = re.compile(
     r"prerequisite|\b(?:must|required?|requires|read|load|follow)\b|必须|先读|读取|阅读|依赖|前置", re.I
 )
 _OPTIONAL = re.compile(
-    r"see also|related|further reading|optional|example|e\.g\.|\bif\b|\bwhen\b|for (?:more|details)|参见|另见|相关|可选|示例|例如|如果|如需",
+    r"see also|related|further reading|optional|example|e\.g\.|\bif\b|\bwhen\b|for (?:more|details)"
+    r"|参见|另见|相关|可选|示例|例如|如果|如需",
     re.I,
 )
+_SENTENCE_END = re.compile(r"(?<!e\.g)\. |。")
+_SAMPLE_FOLDERS = {"tests", "test", "evals", "fixtures", "examples", "templates", "assets", "references"}
 _SCRIPT_SUFFIXES = ("", ".ts", ".js", ".mjs", "/index.ts", "/index.js")
 
 
@@ -59,25 +66,29 @@ def _in_instructions(contents: Contents) -> Iterator[Reference]:
     if not contents.document.header.readable:
         return
     for block in contents.blocks(contents.entry):
-        aside = bool(block.headings and _OPTIONAL.search(block.headings[-1]))
         for number, line in enumerate(block.text.split("\n"), block.line):
             for match in _IN_PROSE.finditer(line):
                 path = normpath((match["anchored"] or match["plain"] or match["link"]).rstrip("./-"))
                 is_pattern = line[match.end() : match.end() + 1] in ("*", "{", "<", "$", "[")
-                if is_pattern or not splitext(path)[1] or (match["link"] and block.kind == "code"):
-                    continue
-                before = line[max(0, match.start() - 80) : match.start()]
-                invoked = (
-                    match["anchor"] or _RUNNER.search(before) or (block.kind == "code" and not before.strip())
-                )
-                runs = splitext(path)[1] in LANGUAGES and bool(invoked)
-                nearby = line[max(0, match.start() - 200) : match.end() + 200]
-                must_read = (
-                    block.kind != "code" and _MUST_READ.search(nearby) and not _OPTIONAL.search(nearby)
-                )
-                required = runs or (bool(must_read) and not aside)
-                quote = contents.quote(contents.entry, number, match.start())
-                yield Reference(path=path, required=required, runs=runs, quote=quote)
+                if splitext(path)[1] and not is_pattern and not (match["link"] and block.kind == "code"):
+                    runs = splitext(path)[1] in LANGUAGES and _is_invoked(match, block)
+                    quote = contents.quote(contents.entry, number, match.start())
+                    yield Reference(
+                        path=path, required=runs or _must_be_read(match, block), runs=runs, quote=quote
+                    )
+
+
+def _is_invoked(match: re.Match[str], block: Block) -> bool:
+    before = match.string[max(0, match.start() - 80) : match.start()]
+    return bool(match["anchor"] or _RUNNER.search(before) or (block.kind == "code" and not before.strip()))
+
+
+def _must_be_read(match: re.Match[str], block: Block) -> bool:
+    before = _SENTENCE_END.split(match.string[max(0, match.start() - 200) : match.start()])[-1]
+    after = _SENTENCE_END.split(match.string[match.end() - 1 : match.end() + 200])[0]
+    sentence = f"{before} {after}"
+    aside = _OPTIONAL.search(sentence) or (block.headings and _OPTIONAL.search(block.headings[-1]))
+    return block.kind != "code" and bool(_MUST_READ.search(sentence)) and not aside
 
 
 def _in_code(contents: Contents) -> Iterator[Reference]:
@@ -98,7 +109,4 @@ def _in_code(contents: Contents) -> Iterator[Reference]:
 
 def _is_sample(file: str) -> bool:
     """Tests, templates and examples name files of some other project."""
-    folders = set(file.split("/")[:-1])
-    return bool(
-        folders & {"tests", "test", "examples", "templates", "assets", "references"}
-    ) or ".test." in basename(file)
+    return not _SAMPLE_FOLDERS.isdisjoint(file.split("/")[:-1]) or ".test." in basename(file)

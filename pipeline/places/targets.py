@@ -1,5 +1,6 @@
 """What a user can name: a folder, a git URL, a GitHub page, or `owner/repo[:path][@rev]`."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +42,8 @@ def parse_target(text: str, github_url: str) -> Target:
     text = text.strip()
     if not text or "\0" in text:
         raise InputError("A place to look is empty. Give a folder, a git URL or owner/repo.")
-    path = Path(re.sub(r"^local:(.*?)(@[0-9a-f]{64})?$", r"\1", text)).expanduser()
+    # Path.expanduser would raise for `~name` when there is no such user.
+    path = Path(os.path.expanduser(re.sub(r"^local:(.*?)(@[0-9a-f]{64})?$", r"\1", text)))  # noqa: PTH111
     if len(text) < 1000 and _exists(path):
         if path.is_dir():
             return FolderTarget(path.resolve())

@@ -1,6 +1,6 @@
 """Reading whole skills, together with the sibling skills and outside files that they require."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from posixpath import normpath, relpath
 
@@ -10,7 +10,7 @@ from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.verdict import Subject
 from skillsift.gates.reading.references import spellings
 from skillsift.pipeline.places.candidate import Candidate, Manifest, candidates_in
-from skillsift.pipeline.places.snapshot import Snapshot, is_within, parent
+from skillsift.pipeline.places.snapshot import Snapshot, is_within, joined, parent
 from skillsift.pipeline.stages.scan import Wanted, scan
 from skillsift.pipeline.stages.terms import InheritedTerms
 from skillsift.pipeline.workspace import Workspace
@@ -99,7 +99,7 @@ class _Examiner:
         candidate, snapshot = each.candidate, each.candidate.snapshot
         absent: list[Reference] = []
         more: list[str] = []
-        for reference in evidence.references:
+        for reference in (*evidence.references, *_named_siblings(candidate, evidence)):
             path = _existing(snapshot, spellings(normpath(f"{candidate.folder}/{reference.path}")))
             sibling = path and _skill_holding(snapshot, path, candidate.folder)
             if sibling and reference.required:
@@ -121,6 +121,17 @@ class _Examiner:
             inherited_from=inherited_from,
             absent=tuple(absent),
         )
+
+
+def _named_siblings(candidate: Candidate, evidence: Evidence) -> Iterator[Reference]:
+    """Skills that it requires by name alone, where a folder of that name lies beside it."""
+    for need in evidence.requirements:
+        name = need.name.rpartition(":")[2]
+        if need.kind == "skill" and need.mandatory and need.evidence and candidate.folder != ".":
+            folder = joined(parent(candidate.folder), name)
+            if folder != candidate.folder and (entry_file := candidate.snapshot.entry_file(folder)):
+                path = candidate.manifest.relative(entry_file)
+                yield Reference(path=path, required=True, runs=False, quote=need.evidence)
 
 
 def _existing(snapshot: Snapshot, paths: Iterable[str]) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from skillsift.gates.model.run import Run
+from skillsift.pipeline.places.repository import RepositorySnapshot
 from skillsift.pipeline.stages.locate import Found, locate
 from skillsift.pipeline.stages.match import degraded
 from skillsift.pipeline.stages.outcome import Outcome
@@ -22,6 +23,13 @@ def gather(workspace: Workspace, request: Request, covered: Callable[[Found], Co
         steps = list(zip(request.plan.steps, request.plan.queries, strict=True))
         found.extend(search_sources(workspace, steps, request.sources, covered))
     return found
+
+
+def may_ask_services(request: Request, found: Found) -> bool:
+    """Asking who uses a skill tells a service its name, so a search of folders alone asks nobody."""
+    remotes = {each.snapshot for each in found.candidates if isinstance(each.snapshot, RepositorySnapshot)}
+    on_github = any(remote.head.url.startswith("https://github.com/") for remote in remotes)
+    return on_github or bool(request.sources) or not request.places
 
 
 def with_coverage(workspace: Workspace, request: Request, found: Found, run: Run) -> Outcome:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.trial import Trial
-from skillsift.gates.model.verdict import Policy, Subject
+from skillsift.gates.model.verdict import Policy, Subject, Waiver
 from skillsift.gates.trust import trust_record, unread_record
 from skillsift.pipeline.environment import target_environment
 from skillsift.pipeline.errors import UnreachableError
@@ -34,9 +34,20 @@ def policy_for(workspace: Workspace, subjects: Sequence[Subject]) -> Policy:
         today=workspace.clock().date(),
         use=settings.use,
         environment=target_environment(settings, [need for each in evidence for need in each.requirements]),
-        waivers=read_waivers(settings.waivers),
+        waivers=_waivers(workspace, subjects),
         trials=workspace.store.trials.of(each.fingerprint for each in evidence),
     )
+
+
+def _waivers(workspace: Workspace, subjects: Sequence[Subject]) -> tuple[Waiver, ...]:
+    path = workspace.settings.waivers.absolute()
+    waivers = read_waivers(path)
+    for origin in (subject.origin for subject in subjects if waivers):
+        folder = origin.location if origin.kind == "local" else origin.checkout
+        if folder and path.is_relative_to(folder):
+            workspace.progress.warn(f"{path} is ignored: a skill's own waivers count for nothing.")
+            return ()
+    return waivers
 
 
 def try_out(

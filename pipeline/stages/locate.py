@@ -107,6 +107,10 @@ def read_documents(workspace: Workspace, candidates: Iterable[Candidate]) -> Non
 
 
 def _candidates(workspace: Workspace, place: str) -> tuple[list[Candidate], Phrase | None]:
+    if place.startswith("registry:"):
+        from skillsift.pipeline.sources.published import open_registry_skill
+
+        return [open_registry_skill(workspace, place)], None
     github_url = workspace.settings.git.github_url
     target = parse_target(place, github_url)
     if isinstance(target, FolderTarget):

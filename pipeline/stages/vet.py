@@ -9,7 +9,7 @@ from skillsift.gates.scoring.selection import NEAR_BEST, select
 from skillsift.gates.trust import unread_record
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.stages.examine import Examined, examine
-from skillsift.pipeline.stages.gather import gather, with_coverage
+from skillsift.pipeline.stages.gather import gather, may_ask_services, with_coverage
 from skillsift.pipeline.stages.judge import judge, try_out
 from skillsift.pipeline.stages.locate import Found
 from skillsift.pipeline.stages.match import Matched, match, set_aside
@@ -44,10 +44,10 @@ def find(workspace: Workspace, request: Request) -> Found:
 def assess(workspace: Workspace, request: Request, found: Found) -> Outcome:
     """The run for these candidates, not yet stored."""
     plan, started = request.plan, workspace.clock()
-    matched = match(workspace, plan.steps, found.candidates, FINALISTS)
+    network = may_ask_services(request, found)
+    matched = match(workspace, plan.steps, found.candidates, FINALISTS, network)
     finalists = _finalists(workspace, request, matched)
-    # Looking up who uses a skill tells a service its name, so a search of named places alone asks nobody.
-    matches, records = score(workspace, finalists, network=bool(request.sources or not request.places))
+    matches, records = score(workspace, finalists, network)
     steps = [
         step.model_copy(update={"matches": matches[index], "set_aside": set_aside(matched[index])})
         for index, step in enumerate(plan.results())

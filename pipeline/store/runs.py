@@ -46,7 +46,7 @@ class Runs:
         """`name` is a run's number, or `latest`."""
         db = self._store.db
         row = db.execute(
-            "SELECT id, result FROM runs WHERE CAST(id AS TEXT) = ?1 OR ?1 = 'latest' ORDER BY id DESC LIMIT 1",
+            "SELECT id, result FROM runs WHERE ?1 IN (CAST(id AS TEXT), 'latest') ORDER BY id DESC LIMIT 1",
             [name.strip().lower()],
         ).fetchone()
         if row is None:
@@ -57,8 +57,8 @@ class Runs:
 
     def recent(self, limit: int) -> list[RunSummary]:
         rows = self._store.db.query(
-            "SELECT id, command, started, about, (SELECT count(*) FROM records WHERE run = runs.id) AS records"
-            " FROM runs ORDER BY id DESC LIMIT ?",
+            "SELECT id, command, started, about,"
+            " (SELECT count(*) FROM records WHERE run = runs.id) AS records FROM runs ORDER BY id DESC LIMIT ?",
             [limit],
         )
         return [RunSummary.model_validate(row) for row in rows]
