@@ -5,12 +5,11 @@ from itertools import combinations
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Chosen, Gap, Held, Match, Stack, StepResult
-from skillsift.gates.model.score import POINTS, Part
+from skillsift.gates.model.score import Part
+from skillsift.gates.scoring.rubric import LIKE_FIT, leads_by_part
 from skillsift.gates.scoring.stack import Option, cover
 from skillsift.queries.language import Phrase
 
-NEAR_BEST = 0.1
-"""How far below the best passing fit a skill may be, and still cover the step."""
 NEAR_HELD = 0.2
 """Further than this below a held skill, a passing one is no substitute for it."""
 CLEAR_MARGIN = 5
@@ -116,7 +115,7 @@ def _eligible(step: StepResult, records: dict[str, TrustRecord]) -> list[Match]:
     passing = [match for match in step.matches if records[match.identity].installable]
     if not passing:
         return []
-    floor = max(max(m.fit for m in passing) - NEAR_BEST, max(m.fit for m in step.matches) - NEAR_HELD)
+    floor = max(max(m.fit for m in passing) - LIKE_FIT, max(m.fit for m in step.matches) - NEAR_HELD)
     return [match for match in passing if match.fit >= floor - 1e-9]
 
 
@@ -145,7 +144,7 @@ def _held(index: int, step: StepResult, records: dict[str, TrustRecord]) -> Held
     """Of the stopped skills that fit about as well, the one that is easiest to clear."""
     stopped = [match for match in step.matches if not records[match.identity].installable]
     best = max(match.fit for match in stopped)
-    near = (match for match in stopped if match.fit >= best - NEAR_BEST)
+    near = (match for match in stopped if match.fit >= best - LIKE_FIT)
     record = records[min(near, key=lambda m: (records[m.identity].label == "Blocked", -m.fit)).identity]
     reason, remedy = objection(record)
     evidence = tuple(dict.fromkeys(quote for _, gate in record.objections for quote in gate.evidence))
@@ -196,9 +195,6 @@ def _explained(
 
 
 def _weakest_part(loser: Match, winner: Match) -> Phrase:
-    pairs = {part: (getattr(winner.score, part, None), getattr(loser.score, part, None)) for part in POINTS}
-    deficits = {
-        part: won - lost for part, (won, lost) in pairs.items() if won is not None and lost is not None
-    }
+    deficits = leads_by_part(winner.score, loser.score) if winner.score and loser.score else {}
     part = max(deficits, key=deficits.__getitem__, default=None)
     return _SCORES_LESS[part] if part and deficits[part] >= 0.5 else _NO_CLEAR_LEAD.format(name=winner.name)

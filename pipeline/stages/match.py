@@ -42,7 +42,11 @@ class Matched:
 
 
 def match(
-    workspace: Workspace, steps: Sequence[Step], candidates: Sequence[Candidate], limit: int
+    workspace: Workspace,
+    steps: Sequence[Step],
+    candidates: Sequence[Candidate],
+    limit: int,
+    network: bool = False,
 ) -> list[list[Matched]]:
     """Best first: up to `limit` that fit, then a few that don't."""
     by_digest: dict[str, list[Candidate]] = {}
@@ -59,7 +63,7 @@ def match(
             fits = _fits(workspace, step, digests, limit)
             fitting = [fit for fit in fits if fit.fits][: 3 * limit]
             short = [fit for fit in fits if not fit.fits][:SET_ASIDE]
-            matched = _folded(workspace, [*fitting, *short], by_digest)
+            matched = _folded(workspace, [*fitting, *short], by_digest, network)
             kept = [each for place, each in enumerate(matched) if place < limit or each.candidate.installed]
             results.append(
                 [each for each in kept if each.fit.fits] + [each for each in matched if not each.fit.fits]
@@ -91,18 +95,13 @@ def _fits(workspace: Workspace, step: Step, digests: Sequence[str], limit: int) 
 
 
 def _folded(
-    workspace: Workspace, fits: Sequence[Fit], by_digest: dict[str, list[Candidate]]
+    workspace: Workspace, fits: Sequence[Fit], by_digest: dict[str, list[Candidate]], network: bool
 ) -> list[Matched]:
     """One entry for each family of copies, in the order of `fits`."""
     by_fit = {fit.digest: fit for fit in fits}
     order = {digest: place for place, digest in enumerate(by_fit)}
     headers = workspace.store.documents.headers(by_fit)
-    # The same skill may have been reached through two places.
-    distinct: dict[str, Candidate] = {}
-    for candidate in (candidate for fit in fits for candidate in by_digest[fit.digest]):
-        first = distinct.setdefault(candidate.origin.identity, candidate)
-        first.installed |= candidate.installed
-        first.sightings += [each for each in candidate.sightings if each not in first.sightings]
+    candidates = [candidate for fit in fits for candidate in by_digest[fit.digest]]
 
     def matched(candidate: Candidate, copies: tuple[Copy, ...], is_copy: bool) -> Matched:
         header = headers[candidate.digest]
@@ -110,7 +109,7 @@ def _folded(
         return Matched(candidate, name, header.description, by_fit[candidate.digest], copies, is_copy)
 
     found = []
-    for family in fold(workspace, list(distinct.values()), across_repositories=True):
+    for family in fold(workspace, candidates, across_repositories=True, network=network):
         original = matched(family.original, tuple(copy for _, copy in family.copies), is_copy=False)
         copies = [matched(copy, (), is_copy=True) for copy, _ in family.copies]
         # A copy that was changed to do this job is the only way to get it.

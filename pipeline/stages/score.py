@@ -25,10 +25,14 @@ def score(
     workspace: Workspace, steps: Sequence[Sequence[Finalist]], network: bool
 ) -> tuple[list[tuple[Match, ...]], list[TrustRecord]]:
     """Each step's matches, best first, and one record for each finalist."""
-    everyone = [finalist for step in steps for finalist in step]
+    # The likeliest winners go first, since look-ups are rationed.
+    everyone = sorted(
+        (each for step in steps for each in step),
+        key=lambda e: (bool(e.record.objections), -e.matched.fit.value),
+    )
     candidates = list(dict.fromkeys(each.matched.candidate for each in everyone))
     copies = [each.matched.candidate for each in everyone if each.matched.is_copy]
-    standings = look_up_standing(workspace, candidates, network and not workspace.settings.offline, copies)
+    standings = look_up_standing(workspace, candidates, network, copies)
     records: dict[str, TrustRecord] = {}
     for index, step in enumerate(steps):
         for each in step:

@@ -46,7 +46,7 @@ class Runs:
         """`name` is a run's number, or `latest`."""
         db = self._store.db
         row = db.execute(
-            "SELECT id, result FROM runs WHERE ?1 IN (CAST(id AS TEXT), 'latest') ORDER BY id DESC LIMIT 1",
+            "SELECT id, result FROM runs WHERE ?1 IN (CAST(id AS TEXT), 'latest') ORDER BY id DESC",
             [name.strip().lower()],
         ).fetchone()
         if row is None:

@@ -6,7 +6,13 @@ from hypothesis import strategies as st
 
 from skillsift.gates.reading.frontmatter import parse_document
 
-CHINESE = "---\nname: zhou-bao\ndescription: 把一周的工作记录整理成周报，突出进展、风险和下周计划。\n---\n\n先读记录，再按项目归类。\n"
+CHINESE = """---
+name: zhou-bao
+description: 把一周的工作记录整理成周报，突出进展、风险和下周计划。
+---
+
+先读记录，再按项目归类。
+"""
 
 
 def header_of(frontmatter, body="Body.\n"):
