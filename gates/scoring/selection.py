@@ -10,6 +10,8 @@ from skillsift.gates.scoring.rubric import LIKE_FIT, leads_by_part
 from skillsift.gates.scoring.stack import Option, cover
 from skillsift.queries.language import Phrase
 
+NEAR_BEST = LIKE_FIT
+"""How far below the best passing fit a skill may be, and still cover the step."""
 NEAR_HELD = 0.2
 """Further than this below a held skill, a passing one is no substitute for it."""
 CLEAR_MARGIN = 5
@@ -115,7 +117,7 @@ def _eligible(step: StepResult, records: dict[str, TrustRecord]) -> list[Match]:
     passing = [match for match in step.matches if records[match.identity].installable]
     if not passing:
         return []
-    floor = max(max(m.fit for m in passing) - LIKE_FIT, max(m.fit for m in step.matches) - NEAR_HELD)
+    floor = max(max(m.fit for m in passing) - NEAR_BEST, max(m.fit for m in step.matches) - NEAR_HELD)
     return [match for match in passing if match.fit >= floor - 1e-9]
 
 
@@ -144,7 +146,7 @@ def _held(index: int, step: StepResult, records: dict[str, TrustRecord]) -> Held
     """Of the stopped skills that fit about as well, the one that is easiest to clear."""
     stopped = [match for match in step.matches if not records[match.identity].installable]
     best = max(match.fit for match in stopped)
-    near = (match for match in stopped if match.fit >= best - LIKE_FIT)
+    near = (match for match in stopped if match.fit >= best - NEAR_BEST)
     record = records[min(near, key=lambda m: (records[m.identity].label == "Blocked", -m.fit)).identity]
     reason, remedy = objection(record)
     evidence = tuple(dict.fromkeys(quote for _, gate in record.objections for quote in gate.evidence))

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Run
-from skillsift.gates.scoring.rubric import LIKE_FIT
-from skillsift.gates.scoring.selection import select
+from skillsift.gates.scoring.selection import NEAR_BEST, select
 from skillsift.gates.trust import unread_record
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.stages.examine import Examined, examine
@@ -99,7 +98,7 @@ def _tried(
             for m in matched
             if not records[examined[m.candidate]].objections
         }
-        near_best = [each for each, fit in passing.items() if fit >= max(passing.values()) - LIKE_FIT]
+        near_best = [each for each, fit in passing.items() if fit >= max(passing.values()) - NEAR_BEST]
         contenders += near_best
         recipes |= dict.fromkeys(near_best, step.card.trial) if step.card.trial else {}
     return try_out(workspace, {each: records[each] for each in contenders}, recipes)

@@ -57,8 +57,8 @@ class Runs:
 
     def recent(self, limit: int) -> list[RunSummary]:
         rows = self._store.db.query(
-            "SELECT id, command, started, about,"
-            " (SELECT count(*) FROM records WHERE run = runs.id) AS records FROM runs ORDER BY id DESC LIMIT ?",
+            "SELECT id, command, started, about, (SELECT count(*) FROM records WHERE run = id) AS records"
+            " FROM runs ORDER BY id DESC LIMIT ?",
             [limit],
         )
         return [RunSummary.model_validate(row) for row in rows]
