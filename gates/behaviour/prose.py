@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from skillsift.gates.behaviour import stance
-from skillsift.gates.behaviour.rules import could_be_critical
 from skillsift.gates.behaviour.shell import Nested
 from skillsift.gates.behaviour.signals import signals_in
 from skillsift.gates.behaviour.statement import Place, Statement, plain
@@ -136,7 +135,7 @@ def _fence(
         return
     if not found and not (is_entry and language):
         return
-    remarks = " ".join(_REMARK.findall(block.text)) if could_be_critical(found) else ""
+    remarks = " ".join(_REMARK.findall(block.text))
     if setting.warns or (stance.warns(remarks) and not stance.orders(setting.lead)):
         place = replace(place, mentioned=True)
     if language in ("python", "javascript", "typescript"):

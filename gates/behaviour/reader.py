@@ -10,7 +10,7 @@ from skillsift.gates.behaviour.prose import markdown_statements, sentences
 from skillsift.gates.behaviour.rules import could_be_critical
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
-from skillsift.gates.behaviour.signals import signals_in
+from skillsift.gates.behaviour.signals import Survey, signals_in
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
 from skillsift.gates.behaviour.syntax import MAX_BYTES
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
@@ -86,10 +86,14 @@ class Reader:
             self._code([(automatic.command, "shell", place)])
 
     def _text(self, text: str, account: FileAccount, place: Place) -> None:
-        found = signals_in(plain(text), None)
+        found = Survey(plain(text))
         if account.language:
             # A library that shows no sign of a marked value or a critical act has nothing to add.
-            if not account.vendored or could_be_critical(found) or found & {"credentials", "environment"}:
+            if (
+                not account.vendored
+                or could_be_critical(found)
+                or found.has_any(("credentials", "environment"))
+            ):
                 self._code([(text, account.language, place.having("scripted"))])
         elif account.kind != "data" and could_be_critical(found):
             if len(text) > MAX_BYTES:
@@ -99,7 +103,7 @@ class Reader:
             self.statements += markdown_statements(blocks, place, nested, is_entry=False)
             self._code(nested)
             return
-        if account.kind in ("code", "data") and found & _SPEAKS:
+        if account.kind in ("code", "data") and found.has_any(_SPEAKS):
             self._remarks(text, account, place)
 
     def _remarks(self, text: str, account: FileAccount, place: Place) -> None:

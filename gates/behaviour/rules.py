@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from skillsift.gates.behaviour.signals import load_data, signals
+from skillsift.gates.behaviour.signals import Survey, load_data, signals
 from skillsift.gates.model.behaviour import Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Phrase
+
+_COMMON = {"host", "send", "write", "acts", "run", "fetches", "posts", "token", "download"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +68,16 @@ def rules() -> dict[str, Rule]:
 
 
 @cache
-def _grave_needs() -> list[frozenset[str]]:
-    grave = (rule for rule in rules().values() if rule.severity == "critical")
-    return [condition.needed for rule in grave for condition in rule.conditions]
+def _grave_needs() -> list[tuple[str, ...]]:
+    """What each critical condition needs, with the signals that most texts lack first."""
+    grave = [
+        one.needed for rule in rules().values() if rule.severity == "critical" for one in rule.conditions
+    ]
+    return [
+        tuple(sorted(needed, key=lambda name: (name in _COMMON, name))) for needed in dict.fromkeys(grave)
+    ]
 
 
-def could_be_critical(found: set[str]) -> bool:
-    """Whether text with these signals, however they are arranged, could meet a critical rule."""
-    return any(needed <= found for needed in _grave_needs())
+def could_be_critical(survey: Survey) -> bool:
+    """Whether a text's signals, however they are arranged, could meet a critical rule."""
+    return any(map(survey.has_all, _grave_needs()))

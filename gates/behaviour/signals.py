@@ -1,10 +1,11 @@
 """Signals: the small facts about a statement that rules combine. Their patterns are in data/signals.toml."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
 import re2
@@ -58,19 +59,46 @@ def signals() -> dict[str, Signal]:
     }
 
 
+class Survey:
+    """The signals of every dialect in a whole file, each confirmed only when it is asked about.
+
+    One pass finds which patterns have their fixed words in the text. Most have not, and are never run.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._data = text.encode()
+        self._candidates: dict[str, list[int]] = {}
+        self._known: dict[str, bool] = {}
+        engine = _engine()
+        for index in engine.filter.Match(self._data, potential=True) or ():
+            self._candidates.setdefault(engine.names[None][index], []).append(index)
+
+    def __contains__(self, name: object) -> bool:
+        if not isinstance(name, str) or name not in self._candidates:
+            return False
+        if name not in self._known:
+            patterns = (_engine().filter.re(index) for index in self._candidates[name])
+            self._known[name] = any(pattern.search(self._data) for pattern in patterns)
+        return self._known[name]
+
+    def has_all(self, names: Sequence[str]) -> bool:
+        return all(name in self._candidates for name in names) and all(name in self for name in names)
+
+    def has_any(self, names: Iterable[str]) -> bool:
+        return any(name in self for name in names)
+
+
 def signals_in(text: str, dialect: Dialect | None) -> set[str]:
-    """The signals in plain text, from one pass over it. With no dialect, those of every dialect."""
-    everything, names = _pattern_set()
-    heard = names[dialect]
-    return {heard[index] for index in everything.Match(text) or ()} - {""}
+    """The signals in one statement's plain text. With no dialect, those of every dialect."""
+    heard = _engine().names[dialect]
+    return {heard[index] for index in _matching(text)} - {""}
 
 
 def matches(name: str, text: str, dialect: Dialect) -> Iterator[Any]:
-    for pattern in _patterns(name, dialect):
-        for count, match in enumerate(pattern.finditer(text)):
-            if count == MAX_MATCHES:
-                break
-            yield match
+    engine = _engine()
+    for index in sorted(_matching(text)):
+        if engine.names[dialect][index] == name:
+            yield from islice(engine.filter.re(index).finditer(text), MAX_MATCHES)
 
 
 def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
@@ -88,31 +116,27 @@ def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
             return
 
 
-@cache
-def _options() -> Any:
-    options = re2.Options()
-    options.max_mem = 48 << 20
-    options.log_errors = False
-    return options
+@lru_cache(maxsize=256)
+def _matching(text: str) -> Sequence[int]:
+    return _engine().filter.Match(text) or ()
 
 
-@cache
-def _patterns(name: str, dialect: Dialect) -> list[Any]:
-    chosen = (patterns for kind, patterns in signals()[name].patterns.items() if dialect in _HEARD_IN[kind])
-    return [re2.compile(f"(?m){pattern}", _options()) for patterns in chosen for pattern in patterns]
+class _Engine:
+    """All the patterns behind one set of their fixed words.
+
+    A single automaton for the patterns themselves was a hundred times slower: their gaps multiply its states.
+    """
+
+    def __init__(self) -> None:
+        self.filter = re2.Filter()
+        self.names: dict[Dialect | None, list[str]] = {None: [], "prose": [], "shell": [], "script": []}
+        for name, signal in signals().items():
+            for kind, patterns in signal.patterns.items():
+                for pattern in patterns:
+                    self.filter.Add(f"(?m){pattern}")
+                    for dialect, heard in self.names.items():
+                        heard.append(name if dialect is None or dialect in _HEARD_IN[kind] else "")
+        self.filter.Compile()
 
 
-@cache
-def _pattern_set() -> tuple[Any, dict[Dialect | None, list[str]]]:
-    everything = re2.Set.SearchSet(_options())
-    names: dict[Dialect | None, list[str]] = {None: [], "prose": [], "shell": [], "script": []}
-    for name, signal in signals().items():
-        for kind, patterns in signal.patterns.items():
-            joined = "|".join(patterns)
-            for group in ("it", "first", "second"):
-                joined = joined.replace(f"(?P<{group}>", "(?:")
-            everything.Add(f"(?m){joined}")
-            for dialect, heard in names.items():
-                heard.append(name if dialect is None or dialect in _HEARD_IN[kind] else "")
-    everything.Compile()
-    return everything, names
+_engine = cache(_Engine)

@@ -6,7 +6,7 @@ from functools import cached_property
 from skillsift.gates.behaviour.flow import Flow, Mark, Step
 from skillsift.gates.behaviour.hosts import belongs, is_anonymous, is_vendor, issuers, subjects_of
 from skillsift.gates.behaviour.rules import Condition, Rule, rules
-from skillsift.gates.behaviour.signals import signals, signals_in
+from skillsift.gates.behaviour.signals import Survey, signals, signals_in
 from skillsift.gates.behaviour.statement import plain
 from skillsift.gates.model.document import SkillDocument
 
@@ -24,8 +24,8 @@ class Purpose:
         return signals_in(plain(self._summary), "prose")
 
     @cached_property
-    def told(self) -> set[str]:
-        return signals_in(plain(self._document.text), "prose")
+    def told(self) -> Survey:
+        return Survey(plain(self._document.text))
 
     @cached_property
     def subjects(self) -> set[str]:
