@@ -1,0 +1,53 @@
+"""The glossary and word lists, flattened into the plain table that `words.words_of` reads."""
+
+from functools import cache
+from pathlib import Path
+
+from skillsift.gates.usage.words import LONGEST_WORDING, spelling, stem, tokens_of
+from skillsift.queries.dictionary import own_words
+from skillsift.queries.glossary import Concept, concept, glossary
+from skillsift.queries.tokens import DATA, has_chinese, stopwords
+
+_ROUTINE = Path(__file__).with_name("routine.txt")
+
+
+@cache
+def lexicon() -> dict[str, str]:
+    """Later entries replace earlier ones."""
+    entries = {word: f"common\t={word}" for word in _common()}
+    for meaning in reversed(glossary().by_name.values()):
+        for wording in meaning.english:
+            entries[_key(wording)] = _entry(wording, meaning, _key(wording))
+    english = dict(entries)
+    for word, translation in own_words().items():
+        kind, *keys = english.get(_key(translation), f"plain\t={_key(translation)}").split("\t")
+        entries[_key(word)] = "\t".join(
+            [kind, f"={spelling(word)}", *(key.replace("=", "~") for key in keys)]
+        )
+    for meaning in reversed(glossary().by_name.values()):
+        for wording in meaning.chinese:
+            in_english = _key(own_words().get(wording, meaning.name))
+            entries[_key(wording)] = _entry(wording, meaning, spelling(wording)) + f"\t~{in_english}"
+    skipped = [word for word in stopwords() if word not in glossary().by_key or not has_chinese(word)]
+    entries |= dict.fromkeys(map(_key, skipped), "stop")
+    return {key: entry for key, entry in entries.items() if key and key.count(" ") < LONGEST_WORDING}
+
+
+def _entry(wording: str, meaning: Concept, own: str) -> str:
+    is_common = _key(meaning.name if has_chinese(wording) else wording) in _common()
+    kind = "named" if meaning.is_named else meaning.kind
+    kind = ("routine" if kind == "action" else "common") if is_common else kind
+    broader = [f"^#{concept(name).name}" for name in meaning.lineage()[1:2]]
+    return "\t".join([kind, f"={own}", f"~#{meaning.name}", *broader])
+
+
+def _key(wording: str) -> str:
+    return " ".join(map(stem, tokens_of(wording)))
+
+
+@cache
+def _common() -> frozenset[str]:
+    lines = (
+        line for file in (DATA / "everyday.txt", _ROUTINE) for line in file.read_text("utf-8").splitlines()
+    )
+    return frozenset(_key(word) for line in lines if not line.startswith("#") for word in line.split())

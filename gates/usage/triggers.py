@@ -1,0 +1,84 @@
+"""A skill's triggers, and how a prompt scores against them. The hook and `suggest` both run this."""
+
+from skillsift.gates.usage.keywords import Reading, keyword_match
+from skillsift.gates.usage.words import holds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypedDict
+
+    class Triggers(TypedDict):
+        """Patterns are spellings. A plain dict, since the index keeps it as JSON."""
+
+        phrases: dict[str, float]
+        terms: list[str]
+        negative: list[str]
+        context: list[str]
+        tier: int
+        keywords: dict[str, float]
+        """How central each word is to its SKILL.md, from 0 to 1. Negative for one that only a denial uses."""
+        title: list[list[str]]
+        """The keys of each word of its name."""
+
+    Why = Literal["fired", "ruled-out", "no-match", "no-context", "below-minimum", "outranked", "blocked"]
+
+TERM_WEIGHT = 0.6
+NEEDS_CONTEXT_BELOW = 0.6
+MOST_SUGGESTIONS = 3
+TIERS = {"command": 10, "technology": 7, "pattern": 5, "generic": 3}
+
+
+class Verdict:
+    __slots__ = ("context", "key", "kind", "matched", "score", "skill", "tier", "why")
+
+    def __init__(self, skill: str, key: str, tier: int) -> None:
+        self.skill = skill
+        self.key = key
+        self.tier = tier
+        self.why: Why = "no-match"
+        self.score = 0.0
+        self.kind: str | None = None
+        """`phrase`, `term`, `keywords` or `negative`."""
+        self.matched: list[str] = []
+        self.context: str | None = None
+
+
+def verdict_on(skill: str, key: str, triggers: "Triggers", prompt: Reading, minimum: float) -> Verdict:
+    verdict = Verdict(skill, key, triggers["tier"])
+    text = prompt.spelling
+    if denied := [pattern for pattern in triggers["negative"] if holds(text, pattern)]:
+        verdict.why, verdict.kind, verdict.matched = "ruled-out", "negative", denied[:1]
+        return verdict
+    matches = [
+        (weight, "phrase", [each]) for each, weight in triggers["phrases"].items() if holds(text, each)
+    ]
+    matches += [(TERM_WEIGHT, "term", [each]) for each in triggers["terms"] if holds(text, each)]
+    weight, words = keyword_match(prompt, triggers) if triggers["keywords"] else (0, [])
+    # Keywords have weighed their own context already, so a weak match of them only explains a silence.
+    if words and (weight >= NEEDS_CONTEXT_BELOW or not matches):
+        matches.append((weight, "keywords", words))
+    if not matches:
+        return verdict
+    verdict.score, verdict.kind, verdict.matched = max(matches, key=lambda match: match[0])
+    if verdict.score < NEEDS_CONTEXT_BELOW:
+        context = triggers["context"] if verdict.kind != "keywords" else []
+        verdict.context = next((word for word in context if holds(text, word)), None)
+        if verdict.context is None:
+            verdict.why = "no-context"
+            return verdict
+    verdict.why = "fired" if verdict.score >= minimum and verdict.score > 0 else "below-minimum"
+    return verdict
+
+
+def settle(verdicts: list[Verdict]) -> list[Verdict]:
+    """Best first, with three at most left as fired, and no name twice."""
+    ordered = sorted(
+        verdicts, key=lambda each: (each.why != "fired", -each.score, -each.tier, each.skill, each.key)
+    )
+    chosen: set[str] = set()
+    for verdict in (each for each in ordered if each.why == "fired"):
+        if len(chosen) == MOST_SUGGESTIONS or verdict.skill in chosen:
+            verdict.why = "outranked"
+        else:
+            chosen.add(verdict.skill)
+    return ordered
