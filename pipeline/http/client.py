@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
@@ -57,6 +58,7 @@ class Http:
         self._settings = settings = workspace.settings
         self.guard = Guard(_configured(settings), settings.sources.allowed_networks)
         self._budgets: Once[tuple[bytes, str], Budget] = Once()
+        self._turns: dict[str, threading.Lock] = {}
         storage = SqliteStorage(
             database_path=settings.cache_dir / "http" / "replies.db",
             default_tti=_KEPT_SECONDS,
@@ -97,11 +99,12 @@ class Http:
             (url.netloc, service.bucket), lambda: Budget(url.host, service.per_minute, wait)
         )
         key = hashlib.sha256(f"{authorization} {service.accept} {url}".encode()).hexdigest()
-        response = self._client.get(
-            url,
-            headers=[("accept", service.accept), *service.headers],
-            extensions={"caching": {"key": key}, "call": Call(budget, max_bytes, parse, authorization)},
-        )
+        fresh = self._settings.sources.fresh_seconds
+        headers = {"accept": service.accept, "cache-control": f"max-age={fresh}" if fresh else "no-cache"}
+        extensions = {"caching": {"key": key}, "call": Call(budget, max_bytes, parse, authorization)}
+        # Of two threads with one question, the second waits and finds the answer in the cache.
+        with self._turns.setdefault(key, threading.Lock()):
+            response = self._client.get(url, headers=headers | dict(service.headers), extensions=extensions)
         return Reply(
             parse(response.content),
             response.headers[FINAL_URL],

@@ -96,6 +96,7 @@ class Wire(httpx.BaseTransport):
     def _exchange(self, request: httpx.Request, call: Call) -> tuple[httpx.Response, bytes]:
         # httpx drops the credential from a redirect to any other origin.
         headers = {**request.headers, **({"authorization": call.authorization} if call.authorization else {})}
+        del headers["cache-control"]  # meant for our cache, not the server's
         timeout = self._settings.timeout_seconds
         started, body = time.monotonic(), bytearray()
         with self._client.stream("GET", request.url, headers=headers, timeout=timeout) as response:

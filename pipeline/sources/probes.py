@@ -21,7 +21,7 @@ _QUERIES = (
     Query(family="github", language="en", text="pdf filename:SKILL.md"),
 )
 
-_OFFLINE = Phrase(en="Not tried, because of --offline.", zh="由于 --offline，未作尝试。")
+NOT_WHEN_OFFLINE = Phrase(en="Not tried, because of --offline.", zh="由于 --offline，未作尝试。")
 _NO_GIT = Phrase(
     en="Install git 2.31 or later, and put it on PATH.", zh="请安装 git 2.31 或更高版本，并加入 PATH。"
 )
@@ -47,7 +47,9 @@ def probe_git() -> tuple[bool, Phrase]:
 
 
 def _probe(search: Search, source: Source) -> SourceReport:
-    if reason := why_skipped(search, source) or (_OFFLINE if search.workspace.settings.offline else None):
+    if reason := why_skipped(search, source) or (
+        NOT_WHEN_OFFLINE if search.workspace.settings.offline else None
+    ):
         return SourceReport(name=source.name, status="skipped", reason=reason)
     answers, faults = within(search, source.probes(search), search.seconds_left)
     faults += [fault for answer in answers for fault in answer.faults]

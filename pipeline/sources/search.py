@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from skillsift.gates.model.run import SourceReport
+from skillsift.gates.model.standing import Sighting
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.places.folder import FolderSnapshot
@@ -67,9 +68,11 @@ def _merged(found: Found) -> Found:
     for group in groups.values():
         # Listings spell a repository in any letter case, and only its own spelling has capitals.
         kept = min(group, key=lambda each: (not each.installed, _spelling(each)))
-        sightings = [sighting for each in group for sighting in each.sightings]
-        # A mirror's count lags, so the first word from a source stands.
-        kept.sightings = list({(each.source, each.url): each for each in reversed(sightings)}.values())[::-1]
+        sightings: dict[tuple[str, str | None], Sighting] = {}
+        for sighting in (sighting for each in group for sighting in each.sightings):
+            # A mirror's count lags, so the first word from a source stands.
+            sightings.setdefault((sighting.source, sighting.url), sighting)
+        kept.sightings = list(sightings.values())
         candidates += [kept, *(each for each in dict.fromkeys(group) if each.installed and each is not kept)]
     lost = {origin.key.lower(): origin for origin in reversed(found.lost)}
     alive = {key.lower() for key in groups}

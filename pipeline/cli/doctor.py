@@ -1,0 +1,78 @@
+"""`doctor`: what works on this machine, and how to get the rest."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skillsift.gates.model.run import SourceReport
+from skillsift.pipeline.cli.options import Shared, takes
+from skillsift.queries.language import Phrase
+from skillsift.reports.inline import Text, say, tag
+from skillsift.reports.page import Heading, Page, Table
+
+if TYPE_CHECKING:
+    from skillsift.pipeline.workspace import Workspace
+
+_STATES = {
+    "ok": tag(say("works", "可用"), "good"),
+    "partial": tag(say("works in part", "部分可用"), "warn"),
+    "failed": tag(say("does not work", "不可用"), "bad"),
+    "skipped": say("not tried", "未尝试"),
+}
+_NO_LLM = Phrase(
+    en="Optional. Set llm.url to an OpenAI-compatible endpoint for better recall and more trials.",
+    zh="可选。把 llm.url 设为兼容 OpenAI 的接口，可以找到更多技能并做更多试跑。",
+)
+_ANSWERS = Phrase(en="{model} answers.", zh="{model} 响应正常。")
+
+
+@takes("sources", "offline", "format", "lang")
+def doctor_command(shared: Shared) -> None:
+    """Try each source, git, the models and the sandbox, and say how to get what is missing."""
+    from skillsift.pipeline.sandbox.probe import probe
+    from skillsift.pipeline.sources.probes import probe_git, probe_sources
+    from skillsift.pipeline.sources.search import chosen_sources
+
+    with shared.workspace() as workspace:
+        # A cached reply would say nothing of how a service is now.
+        uncached = workspace.settings.sources.model_copy(update={"fresh_seconds": 0})
+        workspace.settings = settings = workspace.settings.model_copy(update={"sources": uncached})
+        sources = probe_sources(workspace, chosen_sources(workspace, shared.sources or []))
+        model = _report("model", *workspace.matcher.probe())
+        tools = [
+            _report("git", *probe_git()),
+            model.model_copy(update={"status": "skipped"}) if settings.matching.models == "none" else model,
+            _report("sandbox", *probe(settings)),
+            _language_model(workspace),
+        ]
+    language = settings.lang or "en"
+    data = {
+        "sources": [each.model_dump(context={"language": language}) for each in sources],
+        "tools": [each.model_dump(context={"language": language}, exclude={"hits"}) for each in tools],
+    }
+    blocks = [Heading(say("Sources", "来源")), _table(sources), Heading(say("Tools", "工具")), _table(tools)]
+    shared.show(data, Page(say("What works here", "本机状况"), blocks), language)
+
+
+def _language_model(workspace: "Workspace") -> SourceReport:
+    from skillsift.pipeline.llm.endpoint import EndpointError, endpoint_for
+    from skillsift.pipeline.sources.probes import NOT_WHEN_OFFLINE
+
+    settings = workspace.settings
+    if not settings.llm.url or settings.offline:
+        return SourceReport(
+            name="llm", status="skipped", reason=NOT_WHEN_OFFLINE if settings.llm.url else _NO_LLM
+        )
+    try:
+        endpoint_for(workspace).chat([{"role": "user", "content": "Say OK."}], max_tokens=5)
+    except EndpointError as error:
+        return _report("llm", False, error.reason)
+    return _report("llm", True, _ANSWERS.format(model=settings.llm.model))
+
+
+def _report(name: str, works: bool, reason: Phrase) -> SourceReport:
+    return SourceReport(name=name, status="ok" if works else "failed", reason=reason)
+
+
+def _table(reports: Sequence[SourceReport]) -> Table:
+    columns: list[Text] = [say("Name", "名称"), say("State", "状态"), say("Note", "说明")]
+    return Table(columns, [(each.name, _STATES[each.status], each.reason or "") for each in reports])
