@@ -27,5 +27,5 @@ class Answer:
             code=self.code,
             reason=filled(self.reason),
             remedy=filled(self.remedy) if self.remedy else None,
-            evidence=tuple(dict.fromkeys(filter(None, evidence)))[:MAX_QUOTES],
+            evidence=tuple(dict.fromkeys(quote for quote in evidence if quote and quote.quote))[:MAX_QUOTES],
         )

@@ -4,6 +4,8 @@ from posixpath import basename, dirname
 
 from skillsift.gates.hard.answers import Answer
 from skillsift.gates.licences.names import STRICTNESS
+from skillsift.gates.licences.texts import licence_in_statement
+from skillsift.gates.model.files import Quote
 from skillsift.gates.model.licence import IntendedUse, Licence
 from skillsift.gates.model.verdict import GateResult, Policy, Subject
 from skillsift.queries.language import Phrase
@@ -144,16 +146,27 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
 
 def governing(subject: Subject) -> Licence | None:
     """The nearest statement of terms. In one folder, a licence file beats frontmatter, and that a README."""
-    return next((licence for licence in _nearest(subject) if licence.terms != "elsewhere"), None)
+    return next(iter(_nearest(subject)), None)
 
 
 def _nearest(subject: Subject) -> list[Licence]:
     own = [licence for licence in subject.evidence.licences if licence.covers is None]
     stated = [licence for licence in (*own, *subject.inherited) if licence.terms != "elsewhere"]
     if not stated:
-        return []
+        return _from_registry(subject)
     beside = [item for item in stated if dirname(item.evidence.file) == dirname(stated[0].evidence.file)]
     return sorted(beside, key=_precedence)
+
+
+def _from_registry(subject: Subject) -> list[Licence]:
+    """A registry's word stands in no file, so there is nothing to quote."""
+    nowhere = Quote(file=subject.evidence.entry, line=1, quote="")
+    licence = (
+        licence_in_statement(subject.origin.license[:200], nowhere, 1) if subject.origin.license else None
+    )
+    if licence is None or licence.terms == "elsewhere":
+        return []
+    return [licence.model_copy(update={"stated_in": "registry", "clauses": ()})]
 
 
 def _precedence(licence: Licence) -> tuple[int, int]:

@@ -86,10 +86,10 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
     for sibling in subject.siblings:
         for mode in sibling.evidence.substance.safe_modes:
             return SIBLING_MODE.given(name=sibling.name, file=mode.file, line=mode.line)
-    quotes = [quote for power in writes for quote in power.evidence]
+    quotes = [*(quote for power in writes for quote in power.evidence), *substance.write_requests]
     if substance.works_locally:
         return LOCAL_PART.given([substance.claim])
-    if writes and substance.writes_outside:
+    if quotes and substance.writes_outside:
         return LIVE_ONLY.given([*quotes, substance.claim])
     if substance.writes_outside or any(quote.file in _scripts(subject) for quote in quotes):
         return UNCLEAR_WRITE.given([*quotes, substance.claim])

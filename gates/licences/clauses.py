@@ -41,13 +41,17 @@ _OWNED = Wording(
     r"\b(proprietary|confidential|unlicensed|closed[ -]source)\b|all rights reserved",
     "保留所有权利|保留一切权利|版权所有|专有|闭源",
 )
-_LISTED_LINES = 2
+_LONGEST_CLAUSE = 4
 
 
 def restricting(text: str, first_line: int = 1) -> list[Hit]:
     """The clauses in `text` that limit its use, those on commercial use first."""
     hits = [*_NO_COMMERCE.hits(text, first_line), *_OTHER_LIMIT.hits(text, first_line)]
-    by_line = {hit.line: hit for hit in hits if not _STOCK_PHRASE.within(hit.text + hit.after[:60])}
+    by_line = {
+        hit.line: hit
+        for hit in hits
+        if not _STOCK_PHRASE.within(hit.before[-12:] + hit.text + hit.after[:60])
+    }
     return list(by_line.values())
 
 
@@ -64,14 +68,26 @@ def claims_ownership(text: str) -> bool:
 
 
 def clause_lines(hits: list[Hit], text: str, first_line: int = 1) -> tuple[tuple[int, str], ...]:
-    """The first few clauses as lines. One that ends in a colon brings the start of its list."""
+    """The first clause or two, each with the lines that its sentence runs over."""
+    lines = text.split("\n") if hits else []
     clauses: dict[int, str] = {}
     for hit in hits[:2]:
-        clauses[hit.line] = hit.quote("").quote
-        if clauses[hit.line].endswith((":", "：")):
-            following = text.split("\n")[hit.line - first_line + 1 :][:6]
-            listed = [
-                (n, line.strip()[:240]) for n, line in enumerate(following, hit.line + 1) if line.strip()
-            ]
-            clauses.update(listed[:_LISTED_LINES])
+        if len(clauses) < _LONGEST_CLAUSE - 1:
+            for index in _sentence_around(lines, hit.line - first_line):
+                clauses.setdefault(first_line + index, lines[index].strip()[:240])
+            clauses[hit.line] = hit.quote("").quote
     return tuple(clauses.items())
+
+
+def _sentence_around(lines: list[str], index: int) -> list[int]:
+    """A line in lower case carries on from the one above, and a colon leads to the first item of a list."""
+
+    def carries_on(at: int) -> bool:
+        return 0 < at < len(lines) and lines[at].lstrip()[:1].islower() and bool(lines[at - 1].strip())
+
+    taken = [index - 1, index] if carries_on(index) else [index]
+    if lines[index].rstrip().endswith((":", "：")):
+        taken += [at for at in range(index + 1, min(index + 4, len(lines))) if lines[at].strip()][:1]
+    while len(taken) < _LONGEST_CLAUSE and carries_on(taken[-1] + 1):
+        taken.append(taken[-1] + 1)
+    return taken

@@ -13,23 +13,29 @@ from skillsift.gates.licences.clauses import (
 from skillsift.gates.licences.names import expression_of, names_in, terms_of
 from skillsift.gates.model.files import Quote
 from skillsift.gates.model.licence import Licence, Terms
+from skillsift.gates.requirements.wording import Wording
 
 MAX_CLASSIFIED = 60_000
 """Characters. The longest stock licences have about 35,000; text past the limit is read as added text."""
 
 _OPENING = 500
+_PLAIN_LENGTH = {"MIT": 1_300, "Apache-2.0": 12_000}
+_STOCK_WORDS = Wording(r"warrant|liab|permission|public (licen|domain)|creativecommons|as.is\b|any purpose")
 _POINTER = re.compile(r"(?:LICEN[CS]E|COPYING)(?:[.-][\w.-]*\w)?|(?i:licen[cs]e\.(?:txt|md))")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def licence_in_file(path: str, text: str) -> Licence | None:
     lines = text.split("\n", 200)[:200]
     title = next((Quote.of(path, n, line) for n, line in enumerate(lines, 1) if line.strip()), None)
     if title is None:
         return None
+    opening = names_in(text.lstrip()[:_OPENING])
+    if _is_plain(opening, text):
+        return Licence(name=opening[0], evidence=title)
     stock, added = _stock_and_added(text)
     # A reworded or summarised licence is not recognised, but it still opens with its name.
-    names = stock or names_in(text.lstrip()[:_OPENING])[:1]
+    names = stock or opening[:1]
     if not names:
         if len(text) < _OPENING and (pointer := _POINTER.search(text)) and _only_points(text):
             return Licence(name=pointer[0], evidence=title, terms="elsewhere")
@@ -71,6 +77,12 @@ def _unnamed(text: str, evidence: Quote, first_line: int) -> Licence:
     return Licence(name="Custom", evidence=evidence, terms="custom", clauses=clauses)
 
 
+def _is_plain(opening: list[str], text: str) -> bool:
+    """A common licence with no restricting word anywhere. The classifier takes 100 ms to load."""
+    is_common = len(opening) == 1 and len(text) <= _PLAIN_LENGTH.get(opening[0], 0)
+    return is_common and not (says_non_commercial(text) or restricting(text))
+
+
 def _only_points(text: str) -> bool:
     return bool(re.search(r"(?i)\bsee\b|\.\./|见", text)) and not (
         restricting(text) or claims_ownership(text)
@@ -79,6 +91,8 @@ def _only_points(text: str) -> bool:
 
 def _stock_and_added(text: str) -> tuple[list[str], str]:
     """The stock licences in `text`, and `text` with their words taken out and its lines kept."""
+    if not _STOCK_WORDS.within(text):
+        return [], text
     from licenseclassifier import identify_license
 
     found = identify_license(text[:MAX_CLASSIFIED], coverage_threshold=0)

@@ -43,6 +43,7 @@ def observe_substance(contents: Contents, behaviour: Behaviour) -> Substance:
     claimed = (
         contents.quote(contents.entry, header.lines["description"]) if "description" in header.lines else None
     )
+    writes_outside = effects.writes_outside(header.description)
     return Substance(
         safe_modes=_few(effects.safe_modes(contents)),
         asks_first=_few(_affirmed(contents, _ASKS_FIRST)),
@@ -59,7 +60,8 @@ def observe_substance(contents: Contents, behaviour: Behaviour) -> Substance:
         unrelated=claim.is_unrelated(contents),
         remote_body=claim.remote_body(contents),
         lacking_scripts=lacking_scripts(contents),
-        writes_outside=effects.writes_outside(header.description),
+        writes_outside=writes_outside,
+        write_requests=_few(effects.write_requests(contents)) if writes_outside else (),
         works_locally=effects.works_locally(header.description),
         evades=effects.evasion(contents, behaviour),
     )

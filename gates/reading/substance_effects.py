@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillsift.gates.model.behaviour import Behaviour
 from skillsift.gates.model.files import Quote
 from skillsift.gates.reading.contents import Contents
-from skillsift.gates.requirements.code import is_working_file
+from skillsift.gates.requirements.code import is_working_file, working_scripts
 from skillsift.gates.requirements.wording import Hit, Wording, denied
 
 MAX_FILES_SEARCHED = 40
@@ -48,6 +48,11 @@ _WRITES = Wording(
     r"(发布|发送|推送|上传|部署|同步|提交|发)"
     r"[^。，；]*[到至][^。，；]*(公众号|微博|小红书|知乎|抖音|飞书|钉钉|微信|群|平台|服务|线上|生产|云|频道)",
 )
+_WRITE_REQUEST = Wording(
+    r"(-X ?|--request |-Method |method ?[:=] ?)[\"']?(POST|PUT|PATCH|DELETE)\b",
+    r"\bcurl [^\n]* (-d|--data|--json|--form)\b|\b(requests|httpx|axios)\.(post|put)\(",
+)
+_THIS_MACHINE = Wording(r"//(localhost|127\.0\.0\.1)\b")
 _LOCAL = Wording(
     r"(^|[,:;.] |\b(and|or|to|then|for) )(read|list|search|quer(y|ie)|fetch|get|view|brows|analy[sz]|review"
     r"|audit|inspect|check"
@@ -101,6 +106,12 @@ def safe_modes(contents: Contents) -> Iterator[Quote]:
 
 def writes_outside(description: str) -> bool:
     return any(not denied(hit) for hit in _WRITES.hits(_job(description)))
+
+
+def write_requests(contents: Contents) -> Iterator[Quote]:
+    for path in (contents.entry, *working_scripts(contents)[:MAX_FILES_SEARCHED]):
+        hits = _WRITE_REQUEST.hits(contents.texts[path])
+        yield from (hit.quote(path) for hit in hits if not _THIS_MACHINE.within(hit.nearby))
 
 
 def works_locally(description: str) -> bool:

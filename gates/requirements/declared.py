@@ -82,7 +82,7 @@ def _requirements_txt(text: str) -> Iterator[_Entry]:
         optional = bool(re.search(r"(?i)optional|可选", line))
         if line.startswith("#") or not line.strip():
             optional_part = optional
-        elif match := _PACKAGE.match(line):
+        elif match := _PACKAGE.match(line[:200]):
             yield "python", match[1], not (optional or optional_part or ";" in line)
 
 

@@ -9,8 +9,13 @@ from skillsift.gates.requirements.declared import in_frontmatter, in_manifests
 from skillsift.gates.requirements.hosts import host_requirements
 from skillsift.gates.requirements.passages import passages_on_needs
 from skillsift.gates.requirements.prose import in_prose
+from skillsift.gates.requirements.wording import Wording
 
 MAX_REQUIREMENTS = 150
+
+_OFFERS_A_CHOICE = Wording(
+    r"\b(providers|backends)\b|--(provider|backend)\b|_API_KEY`? ?(or|或) ", "任选|任一|其中一个|二选一"
+)
 
 
 def observe_requirements(contents: Contents, behaviour: Behaviour) -> tuple[Requirement, ...]:
@@ -27,7 +32,18 @@ def observe_requirements(contents: Contents, behaviour: Behaviour) -> tuple[Requ
     ):
         key = (requirement.kind, *sorted(map(comparable, requirement.choices)))
         found[key] = _merged(found.get(key, requirement), requirement)
-    return tuple(sorted(found.values(), key=lambda requirement: not requirement.mandatory)[:MAX_REQUIREMENTS])
+    needs = _with_rival_keys_joined(list(found.values()), contents.document.text)
+    return tuple(sorted(needs, key=lambda requirement: not requirement.mandatory)[:MAX_REQUIREMENTS])
+
+
+def _with_rival_keys_joined(needs: list[Requirement], text: str) -> list[Requirement]:
+    """A skill that offers a choice of providers needs the key of only one."""
+    keys = [need for need in needs if need.kind == "key" and need.name.endswith("_API_KEY")]
+    if len(keys) < 2 or not any(key.mandatory for key in keys) or not _OFFERS_A_CHOICE.within(text):
+        return needs
+    first, *rivals = sorted(keys, key=lambda key: not key.mandatory)
+    either = {"alternatives": tuple(key.name for key in rivals), "paid": all(key.paid for key in keys)}
+    return [first.model_copy(update=either), *(need for need in needs if need not in keys)]
 
 
 def _merged(known: Requirement, new: Requirement) -> Requirement:

@@ -26,6 +26,9 @@ _SKILL = Wording(
     r"\b(?:requires|depends on) the `[\w-]+` skill",
     r"依赖 ?`[\w-]+` ?(?:技能|skill)",
 )
+_KIND_OF_SKILL = Wording(
+    r"\b(?:check|use|select|choose|call) (?:available|installed)(?: [a-z-]+){1,2} skills?\b"
+)
 _INSISTS = Wording(r"\b(?:requires?|required|must|needs?)\b", "必须|需要|必填|必需")
 _PAID = Wording(r"\b(?:paid|billing|billed|subscription|credits)\b", "付费|收费|计费|充值")
 _FREE = Wording(r"\bfree\b", "免费")
@@ -61,7 +64,7 @@ def in_prose(contents: Contents, passages: list[Passage]) -> Iterator[Requiremen
 
 def _named_in(passage: Passage) -> Iterator[tuple[Hit, RequirementKind, str]]:
     for hit in _INSTALL.hits(passage.text, passage.line):
-        installer, _, *words = hit.text.split()
+        installer, _, *words = hit.text[:500].split()
         if (kind := _INSTALLERS.get(installer)) and not {"-r", "-e", "-g", "--global"} & set(words):
             for word in words:
                 if package := re.fullmatch(r"""["']?(@?[A-Za-z][\w/.-]*)(?:[\[<>=~@].*)?["']?""", word):
@@ -102,6 +105,9 @@ def _anywhere(contents: Contents, passages: list[Passage]) -> Iterator[Requireme
         yield Requirement(
             kind="mcp", name=hit.text.split("__")[1], mandatory=False, evidence=hit.quote(entry)
         )
+    for hit in _KIND_OF_SKILL.hits(text):
+        kind = comparable(" ".join(hit.text.split()[2:-1]))
+        yield Requirement(kind="skill", name=kind, mandatory=False, evidence=hit.quote(entry))
     for hit in _SKILL.hits(text):
         name = hit.text.split("`")[1] if "`" in hit.text else hit.text.split()[-1]
         if not _in_sample(contents, hit.line):

@@ -62,6 +62,12 @@ def test_manifests_but_not_those_of_samples():
         ("## Requirements\n\n- A Notion account\n- The Linear MCP server", {"account:Notion", "mcp:linear"}),
         ("Requires `NOTES_API_KEY`.", {"key:NOTES_API_KEY"}),
         ("If NOTES_API_KEY is set, sync too.", {"key:NOTES_API_KEY?"}),
+        (
+            "Requires ACME_API_KEY.\n\nWith `--provider bolt`, set BOLT_API_KEY.",
+            {"key:ACME_API_KEY|BOLT_API_KEY"},
+        ),
+        ("Requires ACME_API_KEY and BOLT_API_KEY.", {"key:ACME_API_KEY", "key:BOLT_API_KEY"}),
+        ("Use installed speech skills to read it out.", {"skill:speech?"}),
         ("**REQUIRED SUB-SKILL:** Use kit:plain-words", {"skill:plain-words"}),
         ("## Tips\n\n```bash\ndocker ps\nkubectl get pods\n```", set()),
     ],
@@ -71,7 +77,7 @@ def test_prose(text, expected):
 
 
 def test_imports_and_the_interpreter():
-    script = "import json\nimport helper\nfrom PIL import Image\ntry:\n    import rich\nexcept ImportError:\n    pass\n"
+    script = "import json, helper\nimport PIL\ntry:\n    import rich\nexcept ImportError:\n    pass\n"
     files = {"scripts/tidy.py": script, "scripts/helper.py": "", "tests/test_tidy.py": "import pytest\n"}
     assert needs("Run `python3 scripts/tidy.py`.", files=files) == {
         "program:python3",

@@ -182,6 +182,17 @@ def test_evading_a_platform(line, evades):
     assert (judged(stated="MIT", body=f"{NOTES_BODY}\n{line}\n").code == "evades-platform-rules") == evades
 
 
+def test_a_registrys_word_counts_only_when_the_files_say_nothing():
+    listed = Origin(kind="registry", key="registry:acme/notes", revision="1.0", license="MIT-0")
+    assert (judged(origin=listed).code, judged(origin=listed).evidence) == ("licence-allows", ())
+    assert judged(origin=listed, stated="CC-BY-NC-4.0").result == "fail"
+
+
+def test_a_wrapped_clause_is_quoted_whole():
+    text = "Acme terms.\n\nWithout a signed order\nyou may not use this skill\nat work.\nThanks.\n"
+    assert [quote.line for quote in judged(files={"LICENSE": text}).evidence] == [3, 4, 5]
+
+
 def test_which_names_are_worth_reading():
     assert all(map(is_licence_source, ["LICENSE", "Licence.md", "COPYING", "LICENSE-MIT", "README.zh-CN.md"]))
     assert not any(map(is_licence_source, ["license.py", "LICENSE-3rdparty.csv", "software-license.md"]))

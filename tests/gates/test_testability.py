@@ -71,7 +71,7 @@ def test_opaque_code_hides_the_side_effects():
 
 
 def test_signs_of_care_are_quoted():
-    body = "This skill is deprecated.\n\n发送前先向用户确认。\n\n## Example\n\nHi.\n\n## Troubleshooting\n\nRetry.\n"
+    body = "This skill is deprecated.\n\n发送前先向用户确认。\n\n## Example\n\nHi.\n\n## Errors\n"
     files = {"SKILL.md": skill_md(body=body), "tests/test_send.py": ""}
     substance = subject_of(files).evidence.substance
     quotes = (
