@@ -12,6 +12,7 @@ from skillsift.queries.language import Phrase
 FILES_NAMED = 3
 
 IDENTICAL = Phrase(en="identical to the original", zh="与原作完全相同")
+_OUTDATED = Phrase(en="an earlier version of the original", zh="是原作的旧版本")
 _RENAMED = Phrase(en="renamed to {name}", zh="改名为 {name}")
 _DESCRIPTION = Phrase(en="another description", zh="描述不同")
 _FIELDS = Phrase(en="frontmatter differs in {keys}", zh="frontmatter 的 {keys} 不同")
@@ -34,7 +35,8 @@ class Contents(NamedTuple):
     complete: bool
 
 
-def changes_between(original: Contents, copy: Contents) -> Phrase:
+def changes_between(original: Contents, copy: Contents, outdated: bool) -> Phrase:
+    """`outdated`: the original's history holds the copy's SKILL.md."""
     before, after = _other_files(original), _other_files(copy)
     altered = {path for path in before.keys() & after.keys() if before[path] != after[path]}
     files = (
@@ -44,7 +46,8 @@ def changes_between(original: Contents, copy: Contents) -> Phrase:
     )
     changes = [wording.format(files=_some(paths)) for wording, paths in files if paths]
     if (original.entry, original.files[original.entry]) != (copy.entry, copy.files[copy.entry]):
-        changes = (_document_changes(original.document, copy.document) or [_LAYOUT]) + changes
+        edits = _document_changes(original.document, copy.document) or [_LAYOUT]
+        changes = [_OUTDATED, *edits, *changes] if outdated else edits + changes
     if not (original.complete and copy.complete):
         changes.append(_UNREAD)
     return Phrase.join(changes) if changes else IDENTICAL

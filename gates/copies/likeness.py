@@ -10,8 +10,10 @@ from skillsift.gates.model.document import SkillDocument
 
 RUN = 5
 """Texts are compared by their runs of this many words."""
+PLAINLY_ONE = 0.8
 NEAR = 0.5
 NEAR_UNDER_ONE_NAME = 0.25
+MAX_CHARACTERS = 200_000
 SUBSTANTIAL = 80
 """A body with fewer runs than this says too little to outweigh another name and another description."""
 
@@ -43,7 +45,7 @@ class Text:
 
     @cached_property
     def words(self) -> list[str]:
-        return words_of(self._document.body)
+        return words_of(self._document.body[:MAX_CHARACTERS])
 
     @cached_property
     def runs(self) -> frozenset[int]:
@@ -63,7 +65,9 @@ def overlap(one: Text, other: Text) -> float:
 def are_copies(one: Text, other: Text, same_repository: bool) -> bool:
     """A name never makes a copy; it only settles how much of the text must agree."""
     if one.name == other.name:
-        return overlap(one, other) >= (NEAR_UNDER_ONE_NAME if _is_substantial(one, other) else NEAR)
+        least = NEAR_UNDER_ONE_NAME if _is_substantial(one, other) else NEAR
+        shared = overlap(one, other)
+        return shared >= least and (same_repository or not _are_strangers(one, other, shared))
     if one.description == other.description:
         return overlap(one, other) >= NEAR and not _do_different_jobs(one, other)
     # An author who ships two names with two descriptions means two skills.
@@ -74,6 +78,13 @@ def are_copies(one: Text, other: Text, same_repository: bool) -> bool:
 
 def _is_substantial(one: Text, other: Text) -> bool:
     return min(len(one.runs), len(other.runs)) >= SUBSTANTIAL
+
+
+def _are_strangers(one: Text, other: Text, shared: float) -> bool:
+    """Namesakes that share only boilerplate. Versions of one skill drift too, so the test is a strict one."""
+    ours, theirs = _own_subjects(one, other), _own_subjects(other, one)
+    unheard_of = min(len(ours - other.uses.keys()), len(theirs - one.uses.keys()))
+    return shared < PLAINLY_ONE and unheard_of >= 2
 
 
 def _do_different_jobs(one: Text, other: Text) -> bool:

@@ -44,10 +44,13 @@ class Claim:
         return (self.origin.repository or "").lower()
 
     @property
+    def created(self) -> datetime | None:
+        return self.repository.created if self.repository else None
+
+    @property
     def since(self) -> datetime | None:
         """A commit can be backdated, but not to before its host created the repository."""
-        created = self.repository and self.repository.created
-        return max(self.history.added, created) if self.history.added and created else None
+        return max(self.history.added, self.created) if self.history.added and self.created else None
 
 
 class Signal(NamedTuple):
@@ -127,10 +130,10 @@ _SIGNALS = (
         "它自称来自别处",
     ),
     _signal(
-        3,
-        lambda original, copy: _is_before(original.since, copy.since),
-        "it came later, by its commits and its repository's age",
-        "从提交记录和仓库的创建时间看，它出现得更晚",
+        2.5,
+        lambda original, copy: _is_before(original.since, copy.created),
+        "its repository was created after the original appeared",
+        "它的仓库创建于原作出现之后",
     ),
     _signal(
         2,
@@ -147,7 +150,7 @@ _SIGNALS = (
     _signal(1.5, _is_more_used, "the original is far more used", "原作的使用量高得多"),
     _signal(
         1,
-        lambda original, copy: _is_before(original.history.added, copy.history.added),
+        lambda original, copy: _is_before(original.since or original.history.added, copy.history.added),
         "its first commit is dated later, though authors set those dates",
         "它的首次提交日期更晚，不过提交日期可由作者自行设定",
     ),

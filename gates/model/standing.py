@@ -43,7 +43,7 @@ class Standing(Value):
     community: Community = Community()
     sightings: tuple[Sighting, ...] = ()
     unlisted: bool = False
-    """A registry was asked for its installs, and answered that it has no such skill."""
+    """skills.sh has no count for it, as against our failing to get one."""
     repository: Repository | None = None
     skills_in_repository: int | None = None
     """How many skills share its repository's stars and installs; 1 for a skill that is published alone."""
@@ -52,6 +52,8 @@ class Standing(Value):
     last_changed: datetime | None = None
     known_owner: bool = False
     is_copy: bool = False
+    is_upload: bool = False
+    """It lives on a registry and in no repository, so the registry's stars are the only ones it has."""
 
 
 class Copy(Value):

@@ -10,6 +10,7 @@ from skillsift.gates.model.score import ScoreLine
 from skillsift.gates.model.standing import Sighting, Standing
 from skillsift.queries.language import Phrase
 
+SKILLS_SH = "skills.sh"
 FULL_INSTALLS = 100_000
 SMALLEST_NICHE = 2_000
 """Full marks take the niche leader's installs, but never fewer than this."""
@@ -74,7 +75,7 @@ class _Share(NamedTuple):
 
 def adoption_lines(standings: Sequence[Standing], today: date) -> list[list[ScoreLine]]:
     """The rivals for one step are the niche that their installs are measured against."""
-    shares = [_shares(standing, today) for standing in standings]
+    shares = [_install_shares(standing, today) for standing in standings]
     # A count that we could not get may be the leader's, so missing it never makes the scale easier.
     leader = max(map(_most_installs, standings, shares), default=0)
     scale = min(max(leader, SMALLEST_NICHE), FULL_INSTALLS)
@@ -97,33 +98,28 @@ def install_floor(counts: Sequence[int]) -> int | None:
 def feedback_of(sightings: Sequence[Sighting]) -> Phrase | None:
     rated = (each for each in sightings if each.rating is not None and each.ratings)
     best = max(rated, key=lambda each: each.ratings or 0, default=None)
-    return best and _RATED.format(rating=best.rating, source=best.source, count=best.ratings)
+    return _RATED.format(rating=best.rating, source=best.source, count=best.ratings) if best else None
 
 
 def _scaled(count: float, full: float, points: float) -> float:
     return points * min(1, log1p(max(count, 0)) / log1p(full))
 
 
-def _youth(standing: Standing, today: date) -> tuple[float, float]:
+def _youth(standing: Standing, today: date, sighting: Sighting | None = None) -> tuple[float, float]:
     """The least and the most that a count is multiplied by, for having had under a year to grow."""
-    if standing.repository:
-        born = standing.repository.created
-    else:
-        born = min((each.listed for each in standing.sightings if each.listed), default=None)
+    born = sighting.listed if sighting else None
+    born = born or (standing.repository.created if standing.repository else None)
     if born is None:
         return 1, MAX_YOUTH_FACTOR
     factor = min(max(sqrt(365 / max((today - born.date()).days, 1)), 1), MAX_YOUTH_FACTOR)
     return factor, factor
 
 
-def _shares(standing: Standing, today: date) -> list[_Share]:
+def _install_shares(standing: Standing, today: date) -> list[_Share]:
     skills = standing.skills_in_repository
-    if not skills:
-        return []
-    low, high = _youth(standing, today)
     shares = []
     for sighting in standing.sightings:
-        if (count := sighting.installs) is None:
+        if (count := sighting.installs) is None or not skills:
             continue
         floor = 0 if skills == 1 else standing.install_floors.get(sighting.source)
         shared = count if floor is None else min(floor, count)
@@ -131,46 +127,47 @@ def _shares(standing: Standing, today: date) -> list[_Share]:
         wording = _FLOOR_UNKNOWN if floor is None else _ABOVE_FLOOR if shared else _ALL_ITS_OWN
         reason = wording.format(count=count, source=sighting.source, floor=shared, skills=skills)
         weight = SOURCE_WEIGHTS.get(sighting.source, 1)
+        low, high = _youth(standing, today, sighting)
         most = count if floor is None else credited
         shares.append(_Share(count, credited, credited * weight * low, most * weight * high, reason))
     return shares
 
 
 def _most_installs(standing: Standing, shares: list[_Share]) -> float:
-    return max((share.most for share in shares), default=0 if standing.unlisted else inf)
+    """A small registry's count sets no ceiling while the largest one's is missing."""
+    counts = [each for each in standing.sightings if each.installs is not None]
+    heard = standing.unlisted or any(each.source == SKILLS_SH for each in counts)
+    return max((share.most for share in shares), default=0) if heard and len(shares) == len(counts) else inf
 
 
 def _install_line(standing: Standing, shares: list[_Share], scale: float) -> ScoreLine:
-    if not shares:
-        if standing.unlisted:
-            return _installs(points=None, reason=_UNLISTED)
-        counted = any(each.installs is not None for each in standing.sightings)
-        return _installs(points=None, reason=_SHARERS_UNKNOWN if counted else _NOT_LOOKED_UP, span=(0, 10))
-    # Registries mirror one another, so the best count stands alone and none are added up.
-    best = max(shares, key=lambda share: share.least)
-    points, most = _scaled(best.least, scale, 10), _scaled(_most_installs(standing, shares), scale, 10)
-    return _installs(
-        points=points, reason=best.reason, raw=best.raw, credited=best.credited, span=(points, most)
-    )
+    most = _most_installs(standing, shares)
+    if shares:
+        # Registries mirror one another, so the best count stands alone and none are added up.
+        best = max(shares, key=lambda share: share.least)
+        span = _scaled(best.least, scale, 10), _scaled(most, scale, 10)
+        return _installs(points=span[0], reason=best.reason, raw=best.raw, credited=best.credited, span=span)
+    if not most:
+        return _installs(points=None, reason=_UNLISTED)
+    counted = any(each.installs is not None for each in standing.sightings)
+    return _installs(points=None, reason=_SHARERS_UNKNOWN if counted else _NOT_LOOKED_UP, span=(0, 10))
 
 
 def _star_line(standing: Standing, today: date) -> ScoreLine:
     repository, skills = standing.repository, standing.skills_in_repository
-    likes = max((each.likes for each in standing.sightings if each.likes is not None), default=None)
+    liked = next((each for each in standing.sightings if each.likes is not None), None)
     if standing.is_copy:
-        return _stars(points=0, reason=_COPY, raw=repository and repository.stars, credited=0)
+        return _stars(points=0, reason=_COPY, raw=repository.stars if repository else None, credited=0)
     if repository and skills:
-        stars, forks = repository.stars, repository.forks
-        reason = (_LONE_STARS if skills == 1 else _SHARED_STARS).format(
-            stars=stars, forks=forks, skills=skills
-        )
-    elif likes is not None and not repository:
-        stars, forks, skills, reason = likes, 0, 1, _LIKES.format(stars=likes)
+        stars, forks, youth = repository.stars, repository.forks, _youth(standing, today)
+        wording = _LONE_STARS if skills == 1 else _SHARED_STARS
+    elif standing.is_upload and liked:
+        stars, forks, youth = liked.likes or 0, 0, _youth(standing, today, liked)
+        wording, skills = _LIKES, 1
     else:
         return _stars(points=None, reason=_SHARERS_UNKNOWN if repository else _NOT_LOOKED_UP, span=(0, 5))
-    least, most = (
-        _scaled((stars + forks) / skills * factor, FULL_STARS, 5) for factor in _youth(standing, today)
-    )
+    least, most = (_scaled((stars + forks) / skills * factor, FULL_STARS, 5) for factor in youth)
+    reason = wording.format(stars=stars, forks=forks, skills=skills)
     return _stars(points=least, reason=reason, raw=stars, credited=stars / skills, span=(least, most))
 
 

@@ -14,7 +14,7 @@ from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.workspace import Workspace
 
 _SKETCHES = "sketch-1"
-_TEXTS_KEPT = 256
+_TEXTS_KEPT = 64
 
 
 def group_copies(

@@ -42,7 +42,8 @@ class Lineage:
         contents = _contents(original, documents[original.digest])
 
         def described(copy: Candidate) -> Copy:
-            changes = changes_between(contents, _contents(copy, documents[copy.digest]))
+            outdated = copy.digest in claims[original].history.versions
+            changes = changes_between(contents, _contents(copy, documents[copy.digest]), outdated)
             return Copy(
                 identity=copy.origin.identity,
                 identical=changes == IDENTICAL,

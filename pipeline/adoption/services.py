@@ -29,8 +29,8 @@ class Listing(Value):
 
 
 class _Row(Value):
-    name: str
-    source: str = ""
+    name: str = ""
+    source: str | None = None
     installs: int | None = None
 
 
@@ -84,16 +84,16 @@ def _repository(workspace: Workspace, question: Question) -> Repository | None:
 
 
 def _listing(workspace: Workspace, question: Question) -> Listing:
-    from skillsift.pipeline.http.client import Service, http_for
+    from skillsift.pipeline.http.client import http_for
+    from skillsift.pipeline.sources.skills_sh import skills_sh
 
     (source,) = question
     owner, _, repository = source.partition("/")
     # The search matches a skill's repository as well as its name, and refuses a single character.
     parameters = {"q": repository if len(repository) > 1 else source, "limit": str(_ROWS)}
     parameters |= {"owner": owner} if repository else {}
-    service = Service(workspace.settings.sources.skills_sh_url, per_minute=30)
-    rows = http_for(workspace).get_json(service, "/api/search", _Rows, parameters).data.skills
-    own = (row for row in rows if row.source.lower() == source)
+    rows = http_for(workspace).get_json(skills_sh(workspace), "/api/search", _Rows, parameters).data.skills
+    own = (row for row in rows if row.name and (row.source or "").lower() == source)
     installs = {slug_of(row.name): max(row.installs, 0) for row in own if row.installs is not None}
     return Listing(installs=installs, complete=len(rows) < _ROWS)
 

@@ -4,15 +4,13 @@ from collections.abc import Collection, Sequence
 
 from skillsift.gates.copies.layout import is_secondary
 from skillsift.gates.model.standing import Community, Sighting, Standing
-from skillsift.gates.scoring.adoption import feedback_of, install_floor
+from skillsift.gates.scoring.adoption import SKILLS_SH, feedback_of, install_floor
 from skillsift.pipeline.adoption import services
 from skillsift.pipeline.adoption.history import last_changes_of, skill_counts_of
 from skillsift.pipeline.adoption.owners import is_known_owner, site_of
 from skillsift.pipeline.adoption.services import Listing
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.workspace import Workspace
-
-SKILLS_SH = "skills.sh"
 
 
 def look_up_standing(
@@ -47,13 +45,14 @@ def look_up_standing(
                 independent_usage=users.get(candidate),
             ),
             sightings=sightings,
-            unlisted=installs is None and listing is not None and listing.complete,
+            unlisted=_is_unlisted(candidate, sightings, listing),
             repository=repository,
             skills_in_repository=skill_counts.get(candidate) or _published_with(candidate, listing),
             install_floors={} if floor is None else {SKILLS_SH: floor},
             last_changed=last_changes.get(candidate),
             known_owner=candidate in known,
             is_copy=candidate in copies,
+            is_upload=_is_upload(candidate),
         )
 
     return {candidate: standing_of(candidate) for candidate in candidates}
@@ -73,13 +72,25 @@ def _sightings(
         return () if is_secondary(candidate.folder) else tuple(dict.fromkeys(candidate.sightings))
     sightings = list(dict.fromkeys(candidate.sightings))
     count = listing.installs.get(services.slug_of(name)) if listing else None
-    if count is not None and all(each.source != SKILLS_SH or each.installs is None for each in sightings):
+    if count is not None and not _is_counted(sightings):
         sightings.append(Sighting(source=SKILLS_SH, installs=count))
     return tuple(sightings)
 
 
+def _is_unlisted(candidate: Candidate, sightings: Sequence[Sighting], listing: Listing | None) -> bool:
+    return not _is_counted(sightings) and (listing.complete if listing else _is_upload(candidate))
+
+
+def _is_upload(candidate: Candidate) -> bool:
+    return candidate.origin.kind == "registry" and not site_of(candidate.origin)
+
+
+def _is_counted(sightings: Sequence[Sighting]) -> bool:
+    return any(each.source == SKILLS_SH and each.installs is not None for each in sightings)
+
+
 def _published_with(candidate: Candidate, listing: Listing | None) -> int | None:
     """A site's index is installed whole, as a repository is. An upload to a registry stands alone."""
-    if site_of(candidate.origin):
-        return len(listing.installs) or None if listing else None
-    return 1 if candidate.origin.kind == "registry" else None
+    if listing and listing.installs and site_of(candidate.origin):
+        return len(listing.installs)
+    return 1 if _is_upload(candidate) else None
