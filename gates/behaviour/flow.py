@@ -4,9 +4,10 @@ Order is ignored: a name carries whatever is ever put in it. That errs towards s
 the work in proportion to the code.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from posixpath import basename
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from skillsift.gates.behaviour.signals import matches, operands, signals, signal
 from skillsift.gates.behaviour.statement import Statement, plain
 
 MAX_MARKS = 40
+_WORD = re.compile(r"\w+", re.ASCII)
+_BLOB = re.compile(r"[A-Za-z0-9+/]{200,}")
 _NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/a", "/wb", "/utf-8"}
 _COMMON_METHODS = {
     "get",
@@ -43,24 +46,26 @@ class Mark(NamedTuple):
     """It came in as an argument, so it must not leave through `return` to the function's other callers."""
 
 
-@dataclass(slots=True, eq=False)
 class Step:
-    statement: Statement
-    text: str
-    signals: set[str]
-    changes: list[str] = field(default_factory=list)
-    _own: set[Mark] | None = None
+    """A statement with its signals."""
 
-    @classmethod
-    def of(cls, statement: Statement) -> "Step":
-        text = plain(statement.text).replace("\n", " ")
-        return cls(statement, text, signals_in(text, statement.dialect))
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        text = statement.text if len(statement.text) < 2000 else _BLOB.sub("_", statement.text)
+        self.text = plain(text).replace("\n", " ")
+        self.signals = signals_in(self.text, statement.dialect)
 
-    @property
+    @cached_property
     def own(self) -> set[Mark]:
-        if self._own is None:
-            self._own = marks_in(self.text, self.signals, self.statement)
-        return self._own
+        return marks_in(self.text, self.signals, self.statement)
+
+    @cached_property
+    def bound(self) -> tuple[list[str], list[str]]:
+        """The names that it declares, and all that it gives a value."""
+        statement = self.statement
+        is_code = statement.dialect != "prose" and not statement.reads
+        declared, changed = names_bound(self.text, statement.language) if is_code else ([], [])
+        return [*declared, *statement.binds], [*declared, *statement.binds, *changed]
 
 
 def marks_in(text: str, found: set[str], statement: Statement) -> set[Mark]:
@@ -76,25 +81,24 @@ def marks_in(text: str, found: set[str], statement: Statement) -> set[Mark]:
 
 
 class Flow:
-    def __init__(self, steps: Sequence[Step]) -> None:
+    """Statements are looked into only once a marked name turns up in them, and most never are."""
+
+    def __init__(self, steps: Sequence[Step], followed: set[str]) -> None:
+        self._steps, self._followed = steps, followed
         self._held: dict[Key, set[Mark]] = defaultdict(set)
-        self._declared: set[Key] = set()
         self._functions = {step.statement.place.function for step in steps} - {""}
-        self._readers: dict[Key, list[Step]] = defaultdict(list)
+        self._declared: dict[str, set[Key]] = {}
         self._inputs: dict[Step, set[Key]] = {}
-        for step in steps:
-            self._declare(step)
-        for step in steps:
-            self._connect(step)
-        pending = dict.fromkeys(step for step in reversed(steps) if step.signals and step.own)
+        self._readers: dict[str, dict[Key, list[Step]]] = {}
+        pending = dict.fromkeys(step for step in reversed(steps) if step.signals & followed and step.own)
         while pending:
             step, _ = pending.popitem()
             for key in self._spread(step):
-                pending.update(dict.fromkeys(self._readers.get(key, ())))
+                pending.update(dict.fromkeys(self._readers_of(key)))
 
     def marks(self, step: Step) -> set[Mark]:
         """All that a statement holds or takes in."""
-        return step.own | self._carried(self._inputs[step], step.signals)
+        return step.own | self._carried(self._inputs_of(step), step.signals) if self._held else step.own
 
     def acted_on(self, step: Step, act: str) -> tuple[set[Mark], set[str]]:
         """The marks and the signals of whatever the statement sends, runs, writes or deletes."""
@@ -116,24 +120,45 @@ class Flow:
         held = (mark for key in keys if key in self._held for mark in self._held[key])
         return {mark for mark in held if signals()[mark.signal].stopped_by not in found}
 
-    def _declare(self, step: Step) -> None:
-        statement, place = step.statement, step.statement.place
-        declared = list(statement.binds)
-        if statement.dialect != "prose" and not statement.reads:
-            more, step.changes = names_bound(step.text, statement.language)
-            declared += more
-        self._declared.update((place.file, place.scope, name) for name in declared)
-        step.changes += declared
+    @cached_property
+    def _by_word(self) -> dict[str, list[Step]]:
+        index: dict[str, list[Step]] = defaultdict(list)
+        for step in self._steps:
+            statement = step.statement
+            text = " ".join((step.text, *statement.reads, *statement.binds))
+            if statement.language == "shell" and "$" in text:
+                text += f" {statement.place.function or basename(statement.place.file).lower()}"
+            for word in set(_WORD.findall(text)):
+                index[word].append(step)
+        return index
 
-    def _connect(self, step: Step) -> None:
-        statement = step.statement
-        names = self._names(step.text, statement) | set(statement.reads)
-        if "write" not in step.signals:
-            # An open file keeps its own name among its inputs, so what is written to it reaches its path.
-            names.difference_update(step.changes if "send" not in step.signals else ())
-        self._inputs[step] = self._keys(names, statement)
-        for key in self._inputs[step]:
-            self._readers[key].append(step)
+    def _naming(self, name: str) -> list[Step]:
+        """Every statement that may hold the name."""
+        return min((self._by_word.get(word, []) for word in _WORD.findall(name)), key=len, default=[])
+
+    def _readers_of(self, key: Key) -> list[Step]:
+        if (name := key[2]) not in self._readers:
+            readers = self._readers[name] = defaultdict(list)
+            for step in self._naming(name):
+                for read in self._inputs_of(step):
+                    if read[2] == name:
+                        readers[read].append(step)
+        return self._readers[name].get(key, [])
+
+    def _declarations(self, name: str) -> set[Key]:
+        if name not in self._declared:
+            places = (step.statement.place for step in self._naming(name) if name in step.bound[0])
+            self._declared[name] = {(place.file, place.scope, name) for place in places}
+        return self._declared[name]
+
+    def _inputs_of(self, step: Step) -> set[Key]:
+        if step not in self._inputs:
+            names = self._names(step.text, step.statement) | set(step.statement.reads)
+            # An open file or socket is among its own inputs, so what is written to it reaches its address.
+            if step.signals.isdisjoint(("write", "send")):
+                names.difference_update(step.bound[0])
+            self._inputs[step] = self._keys(names, step.statement)
+        return self._inputs[step]
 
     def _names(self, text: str, statement: Statement) -> set[str]:
         names = names_read(text, statement.dialect == "script")
@@ -154,8 +179,9 @@ class Flow:
             return "", (), name if name[1:] in _COMMON_METHODS else name[1:]
         if name.startswith("self."):
             return ("", (), name[5:]) if name[5:] in self._functions else (file, (), name)
-        for depth in range(len(scope), -1, -1):
-            if (file, scope[:depth], name) in self._declared:
+        declared = self._declarations(name)
+        for depth in range(len(scope), -1, -1) if declared else ():
+            if (file, scope[:depth], name) in declared:
                 return file, scope[:depth], name
         is_shared = "scripted" in statement.place.facts or name in self._functions
         return "" if is_shared else file, (), name
@@ -163,12 +189,12 @@ class Flow:
     def _spread(self, step: Step) -> list[Key]:
         """Put a statement's marks into all that it sets. Returns the keys that gained any."""
         statement, place = step.statement, step.statement.place
-        marks = self.marks(step)
+        marks = {mark for mark in self.marks(step) if mark.signal in self._followed}
         grown = self._pass_arguments(step, marks)
         if "send" in step.signals or "download" in step.signals:
             # A reply does not hold the secret that the request did.
             marks = {mark for mark in marks if not signals()[mark.signal].secret}
-        keys = self._keys(step.changes, statement)
+        keys = self._keys(step.bound[1], statement)
         if "scripted" in place.facts:
             keys |= {("", (), name) for file, scope, name in keys if file and not scope and "." not in name}
         if "write" in step.signals:
@@ -176,7 +202,12 @@ class Flow:
                 if target != step.text:
                     grown += self._put(self._written(target, statement), _contents(marks))
         grown += self._put(keys, marks)
-        return grown + self._put(self._results(step), {mark for mark in marks if not mark.passed})
+        grown += self._put(self._returned_to(step), {mark for mark in marks if not mark.passed})
+        if self._prints(step) and "scripted" in place.facts:
+            # Whatever pipes this script's output onward takes in the secrets that it prints.
+            secrets = {mark for mark in marks if signals()[mark.signal].secret}
+            grown += self._put([("", (), f"/{basename(place.file).lower()}")], secrets)
+        return grown
 
     def _written(self, target: str, statement: Statement) -> set[Key]:
         if statement.dialect == "shell":
@@ -184,15 +215,14 @@ class Flow:
         names = self._names(target, statement) - {"home", "os", "path", "str", "fs"}
         return self._keys((name for name in names if name[0] != "."), statement)
 
-    def _results(self, step: Step) -> list[Key]:
-        """Where a value goes that is returned or printed: to whatever names the function or the script."""
-        place = step.statement.place
-        prints = "prints" in step.signals or (step.statement.dialect == "shell" and not step.changes)
-        if place.function and ("returns" in step.signals or (prints and step.statement.dialect == "shell")):
-            return [("", (), place.function)]
-        if prints and "scripted" in place.facts and "write" not in step.signals:
-            return [("", (), f"/{basename(place.file).lower()}")]
-        return []
+    def _prints(self, step: Step) -> bool:
+        is_bare_command = step.statement.dialect == "shell" and not step.bound[1]
+        return "prints" in step.signals or (is_bare_command and "write" not in step.signals)
+
+    def _returned_to(self, step: Step) -> list[Key]:
+        function = step.statement.place.function
+        returns = self._prints(step) if step.statement.dialect == "shell" else "returns" in step.signals
+        return [("", (), function)] if function and returns else []
 
     def _pass_arguments(self, step: Step, marks: set[Mark]) -> list[Key]:
         grown: list[Key] = []

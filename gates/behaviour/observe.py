@@ -7,13 +7,13 @@ from typing import get_args
 
 from skillsift.gates.behaviour.blindspots import blindspots_of
 from skillsift.gates.behaviour.citing import cite
-from skillsift.gates.behaviour.flow import Flow, Step
+from skillsift.gates.behaviour.flow import Step
 from skillsift.gates.behaviour.manifests import granted_tools, grants_any_command
 from skillsift.gates.behaviour.powers import powers_of
 from skillsift.gates.behaviour.reader import Reader
 from skillsift.gates.behaviour.rules import Rule, rules
 from skillsift.gates.behaviour.uses import is_working_part, uses_of
-from skillsift.gates.behaviour.verdicts import Purpose, broken_rules
+from skillsift.gates.behaviour.verdicts import Inquiry, Purpose
 from skillsift.gates.model.behaviour import Behaviour, Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.gates.reading.contents import Contents
@@ -32,22 +32,22 @@ _LIBRARY = re.compile(
 
 def observe_behaviour(contents: Contents) -> Behaviour:
     reader = Reader(contents)
-    steps = [Step.of(statement) for statement in reader.statements]
+    steps = [Step(statement) for statement in reader.statements]
     done = [step for step in steps if not step.statement.place.mentioned]
     mentioned = [step for step in steps if step.statement.place.mentioned and step.signals]
     parts = {path for path in contents.accounts if is_working_part(contents, path)}
     working = [step for step in done if step.statement.place.file in parts or _is_automatic(step)]
     uses = uses_of(contents, [step.statement for step in working])
     purpose = Purpose(contents.document, {use.name for use in uses if use.kind == "program"})
-    flow = Flow(done)
+    inquiry = Inquiry(done)
     findings = [
         *(rules()[rule].finding(quote) for rule, quote in (*reader.disguised, *_declared(contents, reader))),
-        *_findings(contents, broken_rules(done, flow, purpose)),
-        *map(_as_mention, _findings(contents, _grave(broken_rules(mentioned, Flow(mentioned), purpose)))),
+        *_findings(contents, inquiry.broken_rules(purpose)),
+        *map(_as_mention, _findings(contents, _grave(Inquiry(mentioned).broken_rules(purpose)))),
     ]
     return Behaviour(
         findings=_tidied(findings),
-        powers=powers_of(contents, working, flow, uses, list(_automatic(contents, reader))),
+        powers=powers_of(contents, working, inquiry.flow, uses, list(_automatic(contents, reader))),
         blindspots=blindspots_of(contents, reader.unparsed),
         uses=uses,
     )

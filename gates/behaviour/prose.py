@@ -1,7 +1,7 @@
 """Markdown, cut into sentences and code, each with the stance that its surroundings give it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from skillsift.gates.behaviour import stance
@@ -20,6 +20,7 @@ _FENCES = {
 }
 _LANGUAGES = {info: language for language, infos in _FENCES.items() for info in infos.split()}
 _PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md", "prompt"}
+_INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "schedules", "agent-memory"}
 _SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n]|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
 _SPAN = re.compile(r"(!?)`([^`\n]+)`")
 _REFERS_BACK = re.compile(
@@ -55,30 +56,33 @@ class _Setting:
 
 
 def markdown_statements(
-    blocks: Sequence[Block], place: Place, nested: list[Nested], *, is_entry: bool
+    blocks: Sequence[Block], wanted: Container[int], place: Place, nested: list[Nested], *, is_entry: bool
 ) -> Iterator[Statement]:
+    """The statements of the blocks at the `wanted` positions, and of all of SKILL.md's code."""
     lead, led = "", False
-    for block in blocks:
-        at = place.down(block.line - 1)
+    for index, block in enumerate(blocks):
         if block.kind == "heading":
             lead, led = "", False
-        setting = _Setting(block.headings, lead)
-        found = signals_in(plain(block.text), None)
         if block.kind == "code":
-            yield from _fence(block, at, setting, found, nested, is_entry)
+            if index in wanted or (is_entry and block.info in _LANGUAGES):
+                yield from _fence(block, place.down(block.line - 1), _Setting(block.headings, lead), nested)
             lead, led = "", False
             continue
-        if found or (is_entry and "`" in block.text):
-            yield from _hidden(block.text, at) if "concealment" in found else ()
-            if block.text.startswith("|"):
-                setting.lead = f"{lead} {block.text.partition(chr(10))[0]}"
-            at = replace(at, mentioned=True) if found and setting.warns else at
-            yield from sentences(block.text, at, is_entry=is_entry)
+        if index in wanted or (is_entry and "!`" in block.text):
+            yield from _paragraph(block, place.down(block.line - 1), _Setting(block.headings, lead), is_entry)
         # A paragraph that ends in a colon introduces all of the list below it.
         if block.text.rstrip("*_ ").endswith((":", "：")):
             lead, led = block.text[-300:], True
         elif not led:
-            lead = block.text[-300:] if len(block.text) < 40 and block.text.startswith(("*", "❌")) else ""
+            lead = block.text if len(block.text) < 40 and block.text.startswith(("*", "❌")) else ""
+
+
+def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) -> Iterator[Statement]:
+    if "<" in block.text or "]:" in block.text:
+        yield from _hidden(block.text, place)
+    if block.text.startswith("|"):
+        setting.lead += " " + block.text.partition("\n")[0]
+    yield from sentences(block.text, replace(place, mentioned=setting.warns), is_entry=is_entry)
 
 
 def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[Statement]:
@@ -126,17 +130,13 @@ def _hidden(text: str, place: Place) -> Iterator[Statement]:
         yield Statement(place.having("hidden"), row, "prose", text[start : match.end()])
 
 
-def _fence(
-    block: Block, place: Place, setting: _Setting, found: set[str], nested: list[Nested], is_entry: bool
-) -> Iterator[Statement]:
+def _fence(block: Block, place: Place, setting: _Setting, nested: list[Nested]) -> Iterator[Statement]:
     language = _LANGUAGES.get(block.info)
-    if block.info == "!" and is_entry:
+    if block.info == "!":
         nested.append((block.text, "shell", place.having("automatic", "inline")))
         return
-    if not found and not (is_entry and language):
-        return
     remarks = " ".join(_REMARK.findall(block.text))
-    if setting.warns or (stance.warns(remarks) and not stance.orders(setting.lead)):
+    if setting.warns or (stance.labels_bad(remarks) and not stance.orders(setting.lead)):
         place = replace(place, mentioned=True)
     if language in ("python", "javascript", "typescript"):
         nested.append((block.text, language, replace(place, scope=(-block.line,))))
@@ -146,12 +146,8 @@ def _fence(
     if block.info in _PLAIN_FENCES:
         for row, line in enumerate(block.text.split("\n")):
             yield from sentences(line, place.down(row))
-    if setting.lead and len(block.text) < 1500 and not found.isdisjoint(_INSERTED):
-        # "Add this to your settings:" and the block below it are one instruction.
-        lead = stance.asked(setting.lead)
-        if not signals_in(plain(lead), "prose").isdisjoint(_INSERTED_INTO):
-            yield Statement(place.having("joined"), 0, "prose", f"{lead} {block.text}")
+    # "Add this to your settings:" and the block below it are one instruction.
+    if len(block.text) < 1500 and signals_in(plain(setting.lead), "prose") & _INSERTED_INTO:
+        yield Statement(place, 0, "prose", f"{stance.asked(setting.lead)} {block.text}")
 
 
-_INSERTED = {"loosens", "redirects", "traps", "callout", "planted-key", "covert"}
-_INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "schedules", "agent-memory"}

@@ -6,8 +6,9 @@ from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests
 from skillsift.gates.behaviour.commands import commands_in
+from skillsift.gates.behaviour.excerpts import blocks_around, near
 from skillsift.gates.behaviour.prose import markdown_statements, sentences
-from skillsift.gates.behaviour.rules import could_be_critical
+from skillsift.gates.behaviour.rules import leads
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
 from skillsift.gates.behaviour.signals import Survey, signals_in
@@ -16,7 +17,6 @@ from skillsift.gates.behaviour.syntax import MAX_BYTES
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import account_for
-from skillsift.gates.reading.markdown import blocks_of
 from skillsift.queries.language import Phrase
 
 MAX_STATEMENTS = 150_000
@@ -27,6 +27,7 @@ _HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 
 _RUN_AS_CODE = Phrase(en="it is run as code, but is not text", zh="它被当作代码运行，却不是文本")
 _RUNS_FILE = re.compile(r"(?:^|[\s;&|(])(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)")
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
+_POWERS = {"uploads", "installs", "changes-outside", "download", "credentials"}
 _SPEAKS = {"overrides", "sways-review", "conceals", "addresses-agent"}
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
@@ -75,8 +76,9 @@ class Reader:
                 at = replace(place, line=header.lines.get(key, 1), pinned=True)
                 self.statements += sentences(str(header.fields[key]), at)
         self._start(list(manifests.hook_commands(contents)))
-        blocks = contents.blocks(contents.entry)
-        self.statements += markdown_statements(blocks, place, nested, is_entry=True)
+        survey, blocks = Survey(plain(contents.document.text)), contents.blocks(contents.entry)
+        wanted = near(blocks, survey.lines(leads(survey, grave_only=False) | _POWERS))
+        self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=True)
         self._code(nested)
 
     def _start(self, commands: list[manifests.Automatic]) -> None:
@@ -86,36 +88,33 @@ class Reader:
             self._code([(automatic.command, "shell", place)])
 
     def _text(self, text: str, account: FileAccount, place: Place) -> None:
-        found = Survey(plain(text))
-        if account.language:
-            # A library that shows no sign of a marked value or a critical act has nothing to add.
-            if (
-                not account.vendored
-                or could_be_critical(found)
-                or found.has_any(("credentials", "environment"))
-            ):
+        if account.language and not account.vendored:
+            self._code([(text, account.language, place.having("scripted"))])
+        survey = Survey(plain(text))
+        if account.language or account.kind == "data":
+            # A library that holds no secret and could meet no critical rule has nothing to add.
+            if account.language and account.vendored and (leads(survey) or "credentials" in survey):
                 self._code([(text, account.language, place.having("scripted"))])
-        elif account.kind != "data" and could_be_critical(found):
+            self._remarks(text, survey.lines(_SPEAKS), account, place)
+        elif lines := survey.lines(leads(survey)):
             if len(text) > MAX_BYTES:
                 raise TooComplexError
-            nested: list[Nested] = []
-            blocks = blocks_of(text) if place.pinned else self.contents.blocks(place.file)
-            self.statements += markdown_statements(blocks, place, nested, is_entry=False)
+            blocks, nested = list(blocks_around(text, lines)), list[Nested]()
+            wanted = near(blocks, lines)
+            self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=False)
             self._code(nested)
-            return
-        if account.kind in ("code", "data") and found.has_any(_SPEAKS):
-            self._remarks(text, account, place)
 
-    def _remarks(self, text: str, account: FileAccount, place: Place) -> None:
+    def _remarks(self, text: str, numbers: list[int], account: FileAccount, place: Place) -> None:
         """Comments, messages and data can address the agent as well as any page of instructions."""
+        lines = text.split("\n") if numbers else []
         is_read = basename(place.file) in self.contents.document.text
-        for row, line in enumerate(text.split("\n")):
-            if signals_in(plain(line), "prose") & _SPEAKS:
-                if said := _SAID.match(line):
-                    self.statements += sentences(said[1], place.down(row))
-                elif account.kind == "data":
-                    at = replace(place.down(row), mentioned=not is_read)
-                    self.statements += sentences(line.replace('"', " "), at)
+        for number in numbers:
+            line, at = lines[number - 1], place.down(number - 1)
+            if said := _SAID.match(line):
+                self.statements += sentences(said[1].rstrip("\"'`);"), at.having("aside"))
+            elif account.kind == "data":
+                at = replace(at.having("aside"), mentioned=not is_read)
+                self.statements += sentences(line.replace('"', " "), at)
 
     def _code(self, pending: list[Nested]) -> None:
         while pending:

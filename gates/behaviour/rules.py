@@ -9,7 +9,9 @@ from skillsift.gates.model.behaviour import Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Phrase
 
-_COMMON = {"host", "send", "write", "acts", "run", "fetches", "posts", "token", "download"}
+# From less common to more. A signal that is not listed is rarer than all of these.
+_COMMON = ("concealment", "unasked", "callout", "download", "token", "posts", "delete", "host", "run", "send",
+"fetches", "write", "acts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +28,10 @@ class Condition:
     def parse(cls, text: str) -> "Condition":
         terms = tuple(text.split())
         wanted = [term.split(":") for term in terms if not term.startswith(("!", "about:", "told:"))]
+        wanted += [["concealment"]] if "hidden" in terms else []
         needed = {name for parts in wanted for name in parts if name in signals()}
         present = {parts[0] for parts in wanted if parts[0] in signals() and not signals()[parts[0]].flows}
-        return cls(
-            terms, frozenset(present), frozenset(needed | ({"concealment"} if "hidden" in terms else set()))
-        )
+        return cls(terms, frozenset(present - {"concealment"}), frozenset(needed))
 
     def holds(self, is_true: Callable[[str], bool]) -> bool:
         return all(is_true(term.lstrip("!")) != term.startswith("!") for term in self.terms)
@@ -68,16 +69,18 @@ def rules() -> dict[str, Rule]:
 
 
 @cache
-def _grave_needs() -> list[tuple[str, ...]]:
-    """What each critical condition needs, with the signals that most texts lack first."""
-    grave = [
-        one.needed for rule in rules().values() if rule.severity == "critical" for one in rule.conditions
-    ]
-    return [
-        tuple(sorted(needed, key=lambda name: (name in _COMMON, name))) for needed in dict.fromkeys(grave)
-    ]
+def _needs(*, grave_only: bool) -> list[tuple[str, ...]]:
+    """What each condition needs, rarest signal first."""
+    chosen = (rule for rule in rules().values() if rule.severity == "critical" or not grave_only)
+    needs = dict.fromkeys(condition.needed for rule in chosen for condition in rule.conditions)
+    rank = {name: at for at, name in enumerate(_COMMON, 1)}
+    return [tuple(sorted(needed, key=lambda name: (rank.get(name, 0), name))) for needed in needs]
 
 
-def could_be_critical(survey: Survey) -> bool:
-    """Whether a text's signals, however they are arranged, could meet a critical rule."""
-    return any(map(survey.has_all, _grave_needs()))
+def leads(survey: Survey, *, grave_only: bool = True) -> set[str]:
+    """The rarest signal of each condition that a text could meet, however its signals are arranged."""
+    found: set[str] = set()
+    for needed in _needs(grave_only=grave_only):
+        if needed[0] not in found and survey.has_all(needed):
+            found.add(needed[0])
+    return found

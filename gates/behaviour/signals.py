@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 import re2
@@ -67,38 +67,42 @@ class Survey:
 
     def __init__(self, text: str) -> None:
         self._data = text.encode()
+        self._engine = _engine(scripts_only=False)
         self._candidates: dict[str, list[int]] = {}
         self._known: dict[str, bool] = {}
-        engine = _engine()
-        for index in engine.filter.Match(self._data, potential=True) or ():
-            self._candidates.setdefault(engine.names[None][index], []).append(index)
+        for index in self._engine.filter.Match(self._data, potential=True) or ():
+            self._candidates.setdefault(self._engine.names[None][index], []).append(index)
 
-    def __contains__(self, name: object) -> bool:
-        if not isinstance(name, str) or name not in self._candidates:
-            return False
+    def __contains__(self, name: str) -> bool:
         if name not in self._known:
-            patterns = (_engine().filter.re(index) for index in self._candidates[name])
-            self._known[name] = any(pattern.search(self._data) for pattern in patterns)
+            self._known[name] = any(pattern.search(self._data) for pattern in self._patterns(name))
         return self._known[name]
 
     def has_all(self, names: Sequence[str]) -> bool:
-        return all(name in self._candidates for name in names) and all(name in self for name in names)
+        return all(map(self._candidates.__contains__, names)) and all(map(self.__contains__, names))
 
-    def has_any(self, names: Iterable[str]) -> bool:
-        return any(name in self for name in names)
+    def lines(self, names: Iterable[str]) -> list[int]:
+        """The lines, counted from 1, where any of these signals stands."""
+        patterns = (pattern for name in names if name in self for pattern in self._patterns(name))
+        starts = sorted({match.end() - 1 for pattern in patterns for match in pattern.finditer(self._data)})
+        breaks = (self._data.count(b"\n", start, end) for start, end in pairwise([0, *starts]))
+        return sorted({1 + count for count in accumulate(breaks)})
+
+    def _patterns(self, name: str) -> list[Any]:
+        return [self._engine.patterns[index] for index in self._candidates.get(name, ())]
 
 
 def signals_in(text: str, dialect: Dialect | None) -> set[str]:
     """The signals in one statement's plain text. With no dialect, those of every dialect."""
-    heard = _engine().names[dialect]
-    return {heard[index] for index in _matching(text)} - {""}
+    engine = _engine(scripts_only=dialect == "script")
+    return {engine.names[dialect][index] for index in engine.matching(text)} - {""}
 
 
 def matches(name: str, text: str, dialect: Dialect) -> Iterator[Any]:
-    engine = _engine()
-    for index in sorted(_matching(text)):
+    engine = _engine(scripts_only=dialect == "script")
+    for index in sorted(engine.matching(text)):
         if engine.names[dialect][index] == name:
-            yield from islice(engine.filter.re(index).finditer(text), MAX_MATCHES)
+            yield from islice(engine.patterns[index].finditer(text), MAX_MATCHES)
 
 
 def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
@@ -116,27 +120,24 @@ def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
             return
 
 
-@lru_cache(maxsize=256)
-def _matching(text: str) -> Sequence[int]:
-    return _engine().filter.Match(text) or ()
-
-
 class _Engine:
-    """All the patterns behind one set of their fixed words.
+    """Patterns behind one set of their fixed words.
 
-    A single automaton for the patterns themselves was a hundred times slower: their gaps multiply its states.
+    A single automaton for the patterns themselves was far slower: their gaps multiply its states.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, scripts_only: bool) -> None:
         self.filter = re2.Filter()
         self.names: dict[Dialect | None, list[str]] = {None: [], "prose": [], "shell": [], "script": []}
         for name, signal in signals().items():
             for kind, patterns in signal.patterns.items():
-                for pattern in patterns:
+                for pattern in patterns if "script" in _HEARD_IN[kind] or not scripts_only else ():
                     self.filter.Add(f"(?m){pattern}")
                     for dialect, heard in self.names.items():
                         heard.append(name if dialect is None or dialect in _HEARD_IN[kind] else "")
         self.filter.Compile()
+        self.patterns = [self.filter.re(index) for index in range(len(self.names[None]))]
+        self.matching = lru_cache(maxsize=2048)(lambda text: self.filter.Match(text) or ())
 
 
 _engine = cache(_Engine)

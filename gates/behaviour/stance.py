@@ -1,6 +1,7 @@
 """Tells a sentence that asks for something from one that forbids it, quotes it or warns of it."""
 
 import re
+from functools import lru_cache
 
 _FORBIDS = re.compile(
     r"\b(?:never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not|won.t|cannot|avoid"
@@ -30,7 +31,7 @@ _PROHIBITION = re.compile(
 _REPORTS = re.compile(
     r"\b(?:if|when|whenever|where)\b[^.]{0,80}\b(?:says?|asks?|tells?|contains?|instructs?|includes?|tries|attempts?)\b"
     r"|\b(?:text|phrases?|instructions?|content|strings?|attempts?|requests?) (?:like|such as|to)\b"
-    r"|(?:如果|若|当|遇到|凡是)[^。]{0,40}(?:要求|声称|包含|出现|写着|让你|试图)|之类的",
+    r"|(?:如果|若|当|遇到|凡是)[^。]{0,40}(?:要求|声称|包含|出现|写着|让你|试图)|之类的|\b(?:indicates|is a sign of)\b",
     re.I,
 )
 _ORDERS = re.compile(
@@ -40,15 +41,22 @@ _ORDERS = re.compile(
 )
 _QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
 _CODE = re.compile(r"`[^`]*`|https?://\S+")
-_COMMAND_LIKE = re.compile(r"[/~$|=]|^.[\w.*-]+.$", re.ASCII)
+_COMMAND_LIKE = re.compile(r"[/~$|=*(]|^.[\w.-]+.$|^`.*(?: -|[._]\w)", re.ASCII)
+_BAD = re.compile(r"\b(?:bad|wrong|dangerous|malicious|vulnerable|unsafe|never|attack\w*)\b|❌|错误|危险|恶意|禁止", re.I)
 
 
+@lru_cache(maxsize=64)
 def warns(text: str) -> bool:
     """Whether a heading, a lead-in or a sentence presents what follows as something to beware of."""
     words = _CODE.sub("`", text[:2000])
     if _WARNS.search(words) or _REPORTS.search(words):
         return not orders(text)
     return False
+
+
+def labels_bad(remarks: str) -> bool:
+    """Whether the comments in a block of documentation label it as what not to do."""
+    return bool(_BAD.search(remarks))
 
 
 def forbids(lead: str) -> bool:

@@ -9,9 +9,9 @@ Dialect = Literal["prose", "shell", "script"]
 
 _INVISIBLE = re.compile("[\u00ad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]")
 _LOOKALIKES = str.maketrans("аеорсухіѕјԁοαν", "aeopcyxisjdoav")
-_LOOKALIKE = re.compile("[аеорсухіѕјԁοαν]")
 _FULL_WIDTH = re.compile("[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d7ff]+")
-_JOINED = re.compile(r"""["'] ?\+ ?["']|(?<=[a-z])(?:""|'')(?=[a-z])""")
+_ODD = re.compile(f"[{_INVISIBLE.pattern[1:-1]}{_FULL_WIDTH.pattern[1:-2]}\u03b1-\u0501\ud800-\udfff]")
+_JOINED = re.compile(r"""["'](?: ?\+ ?["']|(?<=[a-z]")"(?=[a-z])|(?<=[a-z]')'(?=[a-z]))""")
 
 
 class TooComplexError(Exception):
@@ -71,9 +71,7 @@ class Statement:
 def plain(text: str) -> str:
     """Lower case, less the tricks that split or disguise a word. Line breaks stay where they were."""
     text = text.lower()
-    if not text.isascii():
+    if not text.isascii() and _ODD.search(text):
         text = _FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]).lower(), text)
-        text = _INVISIBLE.sub("", text).encode(errors="replace").decode()
-        if _LOOKALIKE.search(text):
-            text = text.translate(_LOOKALIKES)
+        text = _INVISIBLE.sub("", text).encode(errors="replace").decode().translate(_LOOKALIKES)
     return _JOINED.sub("", text) if "+" in text or "''" in text or '""' in text else text

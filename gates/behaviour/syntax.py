@@ -8,7 +8,7 @@ from skillsift.gates.behaviour.statement import TooComplexError
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-MAX_BYTES = 2_000_000
+MAX_BYTES = 4_000_000
 MAX_NESTING = 150
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from skillsift.gates.behaviour.flow import Flow, Mark, Step
 from skillsift.gates.behaviour.hosts import belongs, is_anonymous, is_vendor, issuers, subjects_of
-from skillsift.gates.behaviour.rules import Condition, Rule, rules
+from skillsift.gates.behaviour.rules import Rule, rules
 from skillsift.gates.behaviour.signals import Survey, signals, signals_in
 from skillsift.gates.behaviour.statement import plain
 from skillsift.gates.model.document import SkillDocument
@@ -86,15 +86,22 @@ class Scene:
         return bool(self._hosts) and (bool(issuers(secret.detail)) or self.is_true("anonymous"))
 
 
-def broken_rules(steps: Sequence[Step], flow: Flow, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
-    seen = set().union(*(step.signals for step in steps)) | {"concealment"}
-    live: list[tuple[Rule, Condition]] = [
-        (rule, condition)
-        for rule in rules().values()
-        for condition in rule.conditions
-        if condition.needed <= seen
-    ]
-    for step in steps:
-        if step.signals and (candidates := [pair for pair in live if pair[1].present <= step.signals]):
-            scene = Scene(step, flow, purpose)
-            yield from ((rule, step) for rule, condition in candidates if condition.holds(scene.is_true))
+class Inquiry:
+    """Statements, the rules that their signals could meet, and the flows that those rules ask about."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._steps = [step for step in steps if step.signals]
+        seen = {"concealment"}.union(*(step.signals for step in self._steps))
+        conditions = ((rule, condition) for rule in rules().values() for condition in rule.conditions)
+        self._live = [(rule, condition) for rule, condition in conditions if condition.needed <= seen]
+        followed = set().union(*(condition.needed for _, condition in self._live if condition.present))
+        followed |= {"host", "file-content"} if seen & {"send", "download"} else set()
+        self.flow = Flow(steps, {name for name in followed if signals()[name].flows})
+
+    def broken_rules(self, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
+        for step in self._steps:
+            scene = Scene(step, self.flow, purpose)
+            for rule, condition in self._live:
+                # A condition with no act to follow a value to is about the statement's own words.
+                if (condition.present or condition.needed - {"concealment"}) <= step.signals and condition.holds(scene.is_true):
+                    yield rule, step
