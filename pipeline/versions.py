@@ -4,6 +4,7 @@ Each is a digest of the files themselves, so that no change to a rule can leave 
 """
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -25,8 +26,18 @@ def observer_version() -> str:
     packages = [
         _GATES / name for name in ("model", "reading", "behaviour", "requirements", "licences", "fit")
     ]
-    files = (file for package in (*packages, _QUERIES) for file in package.rglob("*.*"))
-    return _digest([file for file in files if file.suffix != ".pyc" and file.is_file()])
+    return _digest(_files_in([*packages, _QUERIES]))
+
+
+@cache
+def matcher_version() -> str:
+    packages = (_GATES / "fit", _GATES / "model", _QUERIES, Path(__file__).with_name("matching"))
+    return parser_version() + _digest(_files_in(packages))
+
+
+def _files_in(packages: Iterable[Path]) -> list[Path]:
+    files = (file for package in packages for file in package.rglob("*.*"))
+    return [file for file in files if file.suffix != ".pyc" and file.is_file()]
 
 
 def _digest(files: list[Path]) -> str:

@@ -1,62 +1,71 @@
 """Spreading CPU-bound work over processes, with a bounded number of jobs in flight."""
 
+import faulthandler
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from pathlib import Path
 from typing import TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+JOB_SECONDS = 300
+
 
 class Workers:
-    def __init__(self, count: int) -> None:
+    is_remote = False
+    """Remote workers share no disk with us."""
+
+    def __init__(self, count: int, isolate: bool = False) -> None:
+        """With `isolate`, even a little work goes to a process, so that no skill can crash this one."""
         self.count = count
+        self._isolate = isolate
         self._executor: Executor | None = None
-
-    def start(self) -> Executor:
-        # Unlike the standard pool, loky's neither forks our threads nor re-runs the caller's script.
-        from loky import ProcessPoolExecutor
-
-        executor: Executor = ProcessPoolExecutor(self.count, timeout=10)
-        return executor
 
     def map(
         self, work: Callable[[Job], Result], jobs: Iterable[Job], small: bool = False
     ) -> Iterator[tuple[Job, Result | None]]:
-        """Each job with its result, in order; None for a job that kills its worker.
+        """Each job with its result, in order; None for a job that kills or hangs its worker.
 
         `small` work is done right here, since starting a process costs more than it would save.
         """
-        if self.count == 1 or (small and self._executor is None):
+        if not self._isolate and (self.count == 1 or (small and self._executor is None)):
             yield from ((job, work(job)) for job in jobs)
             return
         flying: deque[tuple[Job, Future[Result]]] = deque()
         for job in jobs:
             flying.append((job, self._submit(work, job)))
             if len(flying) > 4 * self.count:
-                yield self._collect(work, flying)
+                yield self._collect(work, *flying.popleft())
         while flying:
-            yield self._collect(work, flying)
+            yield self._collect(work, *flying.popleft())
 
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown()
             self._executor = None
 
+    def _start(self) -> Executor:
+        # Unlike the standard pool, loky's neither forks our threads nor re-runs the caller's script.
+        from loky import ProcessPoolExecutor
+
+        executor: Executor = ProcessPoolExecutor(self.count, timeout=10)
+        return executor
+
     def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
-        self._executor = self._executor or self.start()
+        self._executor = self._executor or self._start()
         try:
-            return self._executor.submit(work, job)
+            return self._executor.submit(_within_time, work, job, JOB_SECONDS)
         except BrokenExecutor as error:
             failed: Future[Result] = Future()
             failed.set_exception(error)
             return failed
 
     def _collect(
-        self, work: Callable[[Job], Result], flying: deque[tuple[Job, Future[Result]]]
+        self, work: Callable[[Job], Result], job: Job, future: Future[Result]
     ) -> tuple[Job, Result | None]:
-        job, future = flying.popleft()
         if isinstance(future.exception(), BrokenExecutor):
             # A dead worker fails every job in flight. Only one that also dies alone is to blame.
             self.close()
@@ -65,3 +74,13 @@ class Workers:
                 self.close()
                 return job, None
         return job, future.result()
+
+
+def _within_time(work: Callable[[Job], Result], job: Job, seconds: float) -> Result:
+    """Ends the process if the job hangs. A signal could not do that inside a parser written in C."""
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            return work(job)
+        finally:
+            faulthandler.cancel_dump_traceback_later()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import time
@@ -72,6 +73,7 @@ class Remote:
                 if not ref.exists():
                     self._fetch(commit)
                     write_atomically(ref, f"{commit}\n")
+        os.utime(self.directory.path)  # pruning goes by this
 
     def fetch_blobs(self, blobs: Iterable[str]) -> None:
         """Fetch those that the cache lacks, in one request. Any that the server lacks stay missing."""

@@ -30,9 +30,13 @@ class Manifest:
             inside if inside != path or self.folder == "." else relpath(f"/{path}", f"/{self.folder}")
         )
 
+    @property
+    def in_reading_order(self) -> dict[str, Entry]:
+        """SKILL.md goes first, so that no other file can use up the skill's byte budget before it."""
+        return {self.entry_file: self.files[self.entry_file]} | self.files
+
     def read(self, read: Reader) -> Bundle:
-        # SKILL.md goes first, so that no other file can use up the skill's byte budget before it.
-        files = read_files(read, {self.entry_file: self.files[self.entry_file]} | self.files)
+        files = read_files(read, self.in_reading_order)
         renamed = (
             SkillFile(self.relative(path), file.mode, file.digest, file.size, file.data, file.unread)
             for path, file in files.items()

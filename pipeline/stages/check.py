@@ -10,9 +10,10 @@ from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.git.command import without_credentials
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.stages.examine import examine
-from skillsift.pipeline.stages.judge import judge, try_out
+from skillsift.pipeline.stages.judge import judge
 from skillsift.pipeline.stages.locate import locate
 from skillsift.pipeline.stages.outcome import Outcome
+from skillsift.pipeline.stages.trials import try_out
 from skillsift.pipeline.workspace import Workspace
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 
 from skillsift.gates.model.run import Run
 from skillsift.pipeline.places.repository import RepositorySnapshot
+from skillsift.pipeline.stages.fits import degraded
 from skillsift.pipeline.stages.locate import Found, locate
-from skillsift.pipeline.stages.match import degraded
 from skillsift.pipeline.stages.outcome import Outcome
 from skillsift.pipeline.stages.request import Request
 from skillsift.pipeline.workspace import Workspace
@@ -38,5 +38,7 @@ def with_coverage(workspace: Workspace, request: Request, found: Found, run: Run
     reasons = [_SOURCE_FELL_SHORT.format(name=source.name) for source in short]
     reasons += degraded(workspace) if found.candidates else []
     run = run.model_copy(update={"sources": tuple(found.reports), "degraded": tuple(reasons)})
-    examined = bool(found.candidates or found.lost or found.searched_in_full)
+    examined = (
+        bool(found.candidates) or found.searched_in_full or any(o.status == "missing" for o in found.lost)
+    )
     return Outcome(run, [*request.plan.errors, *found.errors], examined)

@@ -1,29 +1,28 @@
 """From the places that a user names to the skills in them, with each SKILL.md read."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.run import SourceReport
-from skillsift.gates.reading.frontmatter import parse_document
 from skillsift.pipeline.errors import InputError, SkillsiftError, UnreachableError
 from skillsift.pipeline.git.command import GitError, without_credentials
 from skillsift.pipeline.places.candidate import Candidate, candidates_in
 from skillsift.pipeline.places.repository import RepositorySnapshot, resolve
-from skillsift.pipeline.places.snapshot import Snapshot
 from skillsift.pipeline.places.targets import FolderTarget, GitTarget, parse_target
 from skillsift.pipeline.places.walk import walk
+from skillsift.pipeline.stages.documents import MAX_DOCUMENT_BYTES, read_documents  # noqa: F401
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
-
-MAX_DOCUMENT_BYTES = 2_000_000
-_DOCUMENTS_AT_ONCE = 500
 
 _NO_SKILLS = Phrase(en="There is no SKILL.md here.", zh="这里没有 SKILL.md。")
 _FROM_CACHE = Phrase(en="Offline: as cached {hours} hours ago.", zh="离线：使用 {hours} 小时前的缓存。")
 _UNREAD = Phrase(en="{count} SKILL.md files could not be read.", zh="有 {count} 个 SKILL.md 无法读取。")
+
+
+class NoSuchPathError(InputError):
+    """The repository answered, and does not hold the path."""
 
 
 @dataclass
@@ -56,6 +55,11 @@ def locate(workspace: Workspace, places: Sequence[str]) -> Found:
 
 
 def locate_one(workspace: Workspace, place: str) -> Found:
+    """A place is looked at once in a workspace, however many watches name it."""
+    return workspace.once(("place", place), lambda: _located(workspace, place))
+
+
+def _located(workspace: Workspace, place: str) -> Found:
     name = without_credentials(place)
     try:
         candidates, remark = _candidates(workspace, place)
@@ -86,26 +90,6 @@ def open_repository(workspace: Workspace, target: GitTarget) -> tuple[Repository
     return RepositorySnapshot(remote, head), folder
 
 
-def read_documents(workspace: Workspace, candidates: Iterable[Candidate]) -> None:
-    """Put each SKILL.md that can be had into the store, with one fetch for a repository."""
-    by_digest = {candidate.digest: candidate for candidate in candidates}
-    by_snapshot: dict[Snapshot, list[Candidate]] = defaultdict(list)
-    for digest in sorted(workspace.store.documents.lacking(by_digest)):
-        by_snapshot[by_digest[digest].snapshot].append(by_digest[digest])
-    for snapshot, wanted in by_snapshot.items():
-        snapshot.storage.prefetch(candidate.entry for candidate in wanted)
-        with snapshot.storage.reader() as read:
-            for start in range(0, len(wanted), _DOCUMENTS_AT_ONCE):
-                batch = wanted[start : start + _DOCUMENTS_AT_ONCE]
-                files = (
-                    (each.digest, read(each.entry_file, each.entry, MAX_DOCUMENT_BYTES)) for each in batch
-                )
-                documents = {
-                    digest: parse_document(file.data) for digest, file in files if file.unread != "missing"
-                }
-                workspace.store.documents.save(documents)
-
-
 def _candidates(workspace: Workspace, place: str) -> tuple[list[Candidate], Phrase | None]:
     if place.startswith("registry:"):
         from skillsift.pipeline.sources.published import open_registry_skill
@@ -121,7 +105,9 @@ def _candidates(workspace: Workspace, place: str) -> tuple[list[Candidate], Phra
         return [each for snapshot, paths in found.items() for each in candidates_in(snapshot, paths)], None
     snapshot, folder = open_repository(workspace, target)
     if not snapshot.paths_under(folder):
-        raise InputError(f"There is no folder {folder} in {without_credentials(target.url)}. Check the path.")
+        raise NoSuchPathError(
+            f"There is no folder {folder} in {without_credentials(target.url)}. Check the path."
+        )
     hours = round((time.time() - snapshot.head.checked) / 3600, 1)
     remark = _FROM_CACHE.format(hours=hours) if workspace.settings.offline else None
     return candidates_in(snapshot, snapshot.entry_files(folder)), remark

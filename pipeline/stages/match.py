@@ -7,11 +7,10 @@ from skillsift.gates.model.fit import Fit
 from skillsift.gates.model.run import Match, SetAside
 from skillsift.gates.model.standing import Copy
 from skillsift.pipeline.adoption.folding import fold
-from skillsift.pipeline.llm.advisor import advisor_for
 from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.stages.fits import fits_for
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.cards import Step
-from skillsift.queries.language import Phrase
 
 SET_ASIDE = 5
 
@@ -55,20 +54,14 @@ def match(
     digests = sorted(by_digest.keys() - workspace.store.documents.lacking(by_digest))
     if not digests:
         return [[] for _ in steps]
-    with workspace.progress.task("Indexing skills", len(digests)) as advance:
-        workspace.matcher.add(digests, advance)
     results = []
-    with workspace.progress.task("Matching", len(steps)) as advance:
-        for step in steps:
-            fits = _fits(workspace, step, digests, limit)
-            fitting = [fit for fit in fits if fit.fits][: 3 * limit]
-            short = [fit for fit in fits if not fit.fits][:SET_ASIDE]
-            matched = _folded(workspace, [*fitting, *short], by_digest, network)
-            kept = [each for place, each in enumerate(matched) if place < limit or each.candidate.installed]
-            results.append(
-                [each for each in kept if each.fit.fits] + [each for each in matched if not each.fit.fits]
-            )
-            advance(1)
+    for fits in fits_for(workspace, steps, digests, limit):
+        fitting = [fit for fit in fits if fit.fits][: 3 * limit]
+        short = [fit for fit in fits if not fit.fits][:SET_ASIDE]
+        matched = _folded(workspace, [*fitting, *short], by_digest, network)
+        results.append(
+            [e for place, e in enumerate(matched) if place < limit or e.candidate.installed or not e.fit.fits]
+        )
     return results
 
 
@@ -77,21 +70,6 @@ def set_aside(matched: Sequence[Matched]) -> tuple[SetAside, ...]:
     return tuple(
         SetAside(identity=e.candidate.origin.identity, name=e.name, reason=e.fit.reason) for e in short
     )
-
-
-def degraded(workspace: Workspace) -> list[Phrase]:
-    """What was missing from the matching."""
-    advisor = advisor_for(workspace)
-    return [each for each in (workspace.matcher.degraded, advisor and advisor.degraded) if each]
-
-
-def _fits(workspace: Workspace, step: Step, digests: Sequence[str], limit: int) -> list[Fit]:
-    from skillsift.pipeline.matching.matcher import SHORTLIST
-
-    fits = workspace.matcher.fit(step, workspace.matcher.rank(step, digests, max(SHORTLIST, limit)))
-    if advisor := advisor_for(workspace):
-        return advisor.review(step, fits, workspace.store.documents.load(fit.digest for fit in fits))
-    return fits
 
 
 def _folded(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from skillsift.gates.model.evidence import Evidence
 from skillsift.pipeline.errors import UnreachableError
 from skillsift.pipeline.git.objects import Entry
 from skillsift.pipeline.places.candidate import Manifest
+from skillsift.pipeline.places.portable import portable
 from skillsift.pipeline.places.storage import Reader, Storage
 from skillsift.pipeline.versions import observer_version
 from skillsift.pipeline.workspace import Workspace
@@ -17,6 +19,8 @@ from skillsift.queries.language import Phrase
 
 _SKILLS_IN_A_JOB = 12
 _WORTH_PROCESSES = 60
+_PARSERS = threading.Lock()
+"""A Dask worker runs jobs on threads, which must not share a parser."""
 
 _FAILED = Phrase(en="Reading it failed ({cause}), so it was set aside.", zh="读取失败（{cause}），已搁置。")
 _CRASHED = Phrase(en="the reader crashed or ran out of memory", zh="读取进程崩溃或内存耗尽")
@@ -38,6 +42,11 @@ class Job:
 
 def scan(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | Phrase]:
     """Each skill's evidence, or why there is none."""
+    with workspace.one_at_a_time("scan"):
+        return _scanned(workspace, wanted)
+
+
+def _scanned(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | Phrase]:
     keys = [_content_key(each.manifest) for each in wanted]
     results: dict[str, Evidence | Phrase] = {
         key: Evidence.model_validate_json(text)
@@ -59,7 +68,7 @@ def scan(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | Phra
 
 
 def observe_job(job: Job) -> dict[str, Evidence | Phrase]:
-    with job.storage.reader() as read:
+    with _PARSERS, job.storage.reader() as read:
         return {key: _observed(manifest, read) for key, manifest in job.manifests.items()}
 
 
@@ -99,10 +108,14 @@ def _jobs(workspace: Workspace, fresh: dict[str, Wanted]) -> Iterator[Job]:
             workspace.progress.warn(f"Some files could not be fetched, and count as unread: {error}.")
         return storage
 
-    for storage in workspace.threads.map(fetched, by_storage):
+    workers = workspace.workers
+    size = max(1, min(_SKILLS_IN_A_JOB, len(fresh) // workers.count))
+    for storage in by_storage if workers.is_remote else workspace.threads.map(fetched, by_storage):
         manifests = [(key, each.manifest) for key, each in by_storage[storage].items()]
-        for start in range(0, len(manifests), _SKILLS_IN_A_JOB):
-            yield Job(storage, dict(manifests[start : start + _SKILLS_IN_A_JOB]))
+        for start in range(0, len(manifests), size):
+            batch = dict(manifests[start : start + size])
+            files = (manifest.in_reading_order for manifest in batch.values())
+            yield Job(portable(storage, files) if workers.is_remote else storage, batch)
 
 
 def _content_key(manifest: Manifest) -> str:

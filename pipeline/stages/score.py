@@ -1,24 +1,20 @@
 """The rubric applied to each step's finalists."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from skillsift.gates.model.record import TrustRecord
-from skillsift.gates.model.run import Match
+from skillsift.gates.model.run import Match, TrackRecord
+from skillsift.gates.model.score import Score
 from skillsift.gates.model.standing import Standing
-from skillsift.gates.scoring.rubric import Rival, order_rivals, score_rivals
+from skillsift.gates.scoring.rubric import Rival, lead, order_rivals, score_rivals
 from skillsift.pipeline.adoption.standing import look_up_standing
 from skillsift.pipeline.places.candidate import Candidate
-from skillsift.pipeline.stages.examine import Examined
-from skillsift.pipeline.stages.match import Matched
+from skillsift.pipeline.stages.finalists import Finalist
+from skillsift.pipeline.usage.outcomes import track_records
 from skillsift.pipeline.workspace import Workspace
 
-
-@dataclass(frozen=True)
-class Finalist:
-    matched: Matched
-    examined: Examined
-    record: TrustRecord
+_TIE = 0.5
+"""A lead of fewer points than this is left to the user's own recorded outcomes."""
 
 
 def score(
@@ -64,10 +60,33 @@ def _ranked(
         for each, subject in passing
     ]
     scores = score_rivals(rivals, workspace.clock().date())
-    scored = [
-        _match(passing[i][0]).model_copy(update={"score": scores[i]}) for i in order_rivals(rivals, scores)
-    ]
-    return (*scored, *(_match(each) for each in step if each.record.objections))
+    tracked = track_records(workspace.store, {each.record.key: each.record.name for each in step})
+
+    def matched(each: Finalist, score: Score | None) -> Match:
+        return _match(each).model_copy(update={"score": score, "track_record": tracked.get(each.record.key)})
+
+    scored = [matched(passing[index][0], scores[index]) for index in order_rivals(rivals, scores)]
+    return (*_ties_broken(scored), *(matched(each, None) for each in step if each.record.objections))
+
+
+def _ties_broken(matches: Sequence[Match]) -> list[Match]:
+    ordered: list[Match] = []
+    for match in matches:
+        place = len(ordered)
+        while place and _wins_tie(match, ordered[place - 1]):
+            place -= 1
+        ordered.insert(place, match)
+    return ordered
+
+
+def _wins_tie(match: Match, ahead: Match) -> bool:
+    is_tie = bool(match.score and ahead.score and lead(ahead.score, match.score) < _TIE)
+    return is_tie and _success_rate(match.track_record) > _success_rate(ahead.track_record)
+
+
+def _success_rate(record: TrackRecord | None) -> float:
+    """Drawn toward a half, so that one lucky run doesn't beat a long good record."""
+    return (record.successes + 1) / (record.runs + 2) if record else 0.5
 
 
 def _match(finalist: Finalist) -> Match:

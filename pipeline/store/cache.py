@@ -4,8 +4,12 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from skillsift.pipeline.versions import parser_version
+
 if TYPE_CHECKING:
     from skillsift.pipeline.store.store import Store
+
+_DAY = 86_400
 
 
 class Cache:
@@ -22,3 +26,16 @@ class Cache:
             rows = [(kind, key, value, time.time()) for key, value in values.items()]
             with self._store.transaction() as db:
                 db.conn.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", rows)
+
+    def touch(self, kind: str, keys: Iterable[str]) -> None:
+        """Note that these are in use, at most once a day."""
+        keys = set(keys)
+        self.put(kind, dict.fromkeys(keys - self.get(kind, keys, max_age_seconds=_DAY).keys(), ""))
+
+    def prune(self, days: float) -> None:
+        with self._store.transaction() as db:
+            db.execute("DELETE FROM cache WHERE stored < ?", [time.time() - days * _DAY])
+            in_use = "SELECT key FROM cache WHERE kind = 'document'"
+            db.execute(
+                f"DELETE FROM documents WHERE version != ? OR digest NOT IN ({in_use})", [parser_version()]
+            )

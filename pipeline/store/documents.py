@@ -18,6 +18,13 @@ class Documents:
         wanted = set(digests)
         return wanted - {digest for (digest,) in self._select("digest", wanted)}
 
+    def claim(self, digests: Iterable[str]) -> set[str]:
+        """Those that are lacking. The others are marked as in use, which keeps them from being pruned."""
+        wanted = set(digests)
+        if held := wanted - self.lacking(wanted):
+            self._store.cache.touch("document", held)
+        return wanted - held
+
     def headers(self, digests: Iterable[str]) -> dict[str, Header]:
         rows = self._select("digest, header", digests)
         return {digest: Header.model_validate_json(header) for digest, header in rows}
@@ -33,6 +40,7 @@ class Documents:
             (digest, parser_version(), document.header.model_dump_json(), document.text)
             for digest, document in documents.items()
         ]
+        self._store.cache.touch("document", documents)
         with self._store.transaction() as db:
             db.conn.executemany("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", rows)
 

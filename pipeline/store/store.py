@@ -39,6 +39,9 @@ class Store:
     def transaction(self) -> Iterator["Database"]:
         """Takes the write lock at once: a transaction that reads first can't wait for it later."""
         db = self.db
+        if db.conn.in_transaction:
+            yield db
+            return
         db.execute("BEGIN IMMEDIATE")
         with db.conn:
             yield db
