@@ -7,12 +7,12 @@ from skillsift.gates.model.run import SourceReport
 from skillsift.pipeline.cli.options import Shared, takes
 from skillsift.queries.language import Phrase
 from skillsift.reports.inline import Text, say, tag
-from skillsift.reports.page import Heading, Page, Table
+from skillsift.reports.page import Block, Heading, Page, Table
 
 if TYPE_CHECKING:
     from skillsift.pipeline.workspace import Workspace
 
-_STATES = {
+_STATES: dict[str, Text] = {
     "ok": tag(say("works", "可用"), "good"),
     "partial": tag(say("works in part", "部分可用"), "warn"),
     "failed": tag(say("does not work", "不可用"), "bad"),
@@ -49,7 +49,12 @@ def doctor_command(shared: Shared) -> None:
         "sources": [each.model_dump(context={"language": language}) for each in sources],
         "tools": [each.model_dump(context={"language": language}, exclude={"hits"}) for each in tools],
     }
-    blocks = [Heading(say("Sources", "来源")), _table(sources), Heading(say("Tools", "工具")), _table(tools)]
+    blocks: list[Block] = [
+        Heading(say("Sources", "来源")),
+        _table(sources),
+        Heading(say("Tools", "工具")),
+        _table(tools),
+    ]
     shared.show(data, Page(say("What works here", "本机状况"), blocks), language)
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Generic, TypeVar
+from urllib.parse import quote
 
 from pydantic import AliasPath, Field
 
@@ -18,6 +19,7 @@ GITHUB_NAME = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.+$)[\w.-]+", re.ASCII)
 _MAX_PER_PAGE = 100
 
 T = TypeVar("T")
+V = TypeVar("V", bound=Value)
 
 
 class Repository(Value):
@@ -39,6 +41,10 @@ class CodeFile(Value):
     path: str
     repository: str = Field(validation_alias=AliasPath("repository", "full_name"))
     is_fork: bool = Field(False, validation_alias=AliasPath("repository", "fork"))
+
+
+class _Account(Value):
+    login: str
 
 
 class _Page(Value):
@@ -89,7 +95,12 @@ class GitHub:
         if not GITHUB_NAME.fullmatch(name):
             return None
         key = name.lower()
-        return self._searched.get(key) or self._repositories.get(key, lambda: self._look_up(key))
+        return self._searched.get(key) or self._repositories.get(
+            key, lambda: self._unless_absent(f"/repos/{key}", Repository)
+        )
+
+    def owner_exists(self, login: str) -> bool:
+        return self._unless_absent(f"/users/{quote(login, safe='')}", _Account) is not None
 
     def search_code(self, query: str, limit: int) -> Results[CodeFile]:
         """Needs a token. Ten calls a minute are shared by the whole run."""
@@ -107,9 +118,9 @@ class GitHub:
         self._searched |= {item.name.lower(): item for item in items if not item.is_fork}
         return Results(items[:limit], pages[0].total_count, incomplete, fetched)
 
-    def _look_up(self, name: str) -> Repository | None:
+    def _unless_absent(self, path: str, shape: type[V]) -> V | None:
         try:
-            return self._http.get_json(self.service, f"/repos/{name}", Repository).data
+            return self._http.get_json(self.service, path, shape).data
         except ServiceError as error:
             if error.status == 404:
                 return None

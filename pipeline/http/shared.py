@@ -30,16 +30,7 @@ class Once(Generic[K, V]):
             raise result
         return result
 
-    def forget(self, key: K) -> None:
-        self._locks.pop(key, None)
-        self._results.pop(key, None)
-
 
 def per_workspace(make: Callable[[Workspace], V]) -> Callable[[Workspace], V]:
-    made: Once[Workspace, V] = Once()
-
-    def first(workspace: Workspace) -> V:
-        workspace.on_close.callback(made.forget, workspace)
-        return make(workspace)
-
-    return lambda workspace: made.get(workspace, lambda: first(workspace))
+    """One for a workspace and all its variants."""
+    return lambda workspace: workspace.once(make, lambda: make(workspace.root))

@@ -1,6 +1,7 @@
 """Skills that have no repository, kept unpacked in the cache."""
 
 import hashlib
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from skillsift.pipeline.places.folder import FolderSnapshot
 from skillsift.pipeline.places.snapshot import entry_name
 from skillsift.pipeline.sources.archives import File, RejectedError, safe_path
 from skillsift.pipeline.sources.base import Resolution
-from skillsift.pipeline.stages.locate import read_documents
+from skillsift.pipeline.stages.documents import read_documents
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 
@@ -36,6 +37,7 @@ def unpacked(workspace: Workspace, origin: Origin) -> Candidate | None:
     snapshot = FolderSnapshot(folder, published_as=origin)
     if not folder.is_dir() or not (entry_file := snapshot.entry_file(".")):
         return None
+    os.utime(folder)  # pruning goes by this
     candidates = candidates_in(snapshot, [entry_file])
     read_documents(workspace, candidates)
     return candidates[0]

@@ -13,7 +13,7 @@ from skillsift.pipeline.places.walk import walk
 from skillsift.pipeline.sources.agents import AGENTS, Scope, agent_named
 from skillsift.pipeline.sources.provenance import Provenance, Provenances
 from skillsift.pipeline.sources.shelves import Shelf, State, real_path, shelves_of, switched_off
-from skillsift.pipeline.stages.locate import read_documents
+from skillsift.pipeline.stages.documents import read_documents
 from skillsift.pipeline.workspace import Workspace
 
 _ARCHIVES = {".trash", ".archive"}

@@ -12,7 +12,7 @@ from skillsift.pipeline.places.snapshot import is_within
 from skillsift.pipeline.sources.base import Hit, Resolution, Search
 from skillsift.pipeline.sources.successors import History
 from skillsift.pipeline.sources.wording import closeness, slug
-from skillsift.pipeline.stages.locate import MAX_DOCUMENT_BYTES, read_documents
+from skillsift.pipeline.stages.documents import MAX_DOCUMENT_BYTES, read_documents
 from skillsift.queries.language import Phrase
 
 _GONE = Phrase(

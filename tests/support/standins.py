@@ -93,7 +93,9 @@ class World:
         return make_repo(self.root / name, files) if files else self.root / name
 
     def list_on_skills_sh(self, source, name, installs=10):
-        self.skills_sh.append({"id": f"{source}/{name}", "name": name, "source": source, "installs": installs})
+        self.skills_sh.append(
+            {"id": f"{source}/{name}", "name": name, "source": source, "installs": installs}
+        )
 
     def list_on_agentskill(self, repository, name, path=None, **counts):
         owner, repo = repository.split("/")
@@ -103,14 +105,21 @@ class World:
     def host_on_clawhub(self, owner, slug, files, version="1.0.0", download=None, installs=30):
         """`download` replaces the honest archive."""
         download = download or zipped({**files, "_meta.json": "{}"})
-        self.clawhub[owner, slug] = {"files": files, "version": version, "zip": download, "installs": installs}
+        self.clawhub[owner, slug] = {
+            "files": files,
+            "version": version,
+            "zip": download,
+            "installs": installs,
+        }
 
     def publish_on_site(self, skills):
         """Each skill's files by its name. The site becomes a catalogue, which lets links lead to it."""
         rows = []
         for name, files in skills.items():
             self.site[f"/.well-known/agent-skills/{name}.zip"] = Response(archive := zipped(files))
-            rows.append({"name": name, "type": "archive", "url": f"{name}.zip", "digest": f"sha256:{sha256(archive)}"})
+            rows.append(
+                {"name": name, "type": "archive", "url": f"{name}.zip", "digest": f"sha256:{sha256(archive)}"}
+            )
         self.site["/.well-known/agent-skills/index.json"] = Response({"$schema": SCHEMA, "skills": rows})
         self.catalogues.append(self.url["site"])
         return rows
@@ -126,6 +135,7 @@ class World:
             "PATH": os.environ["PATH"],
             "GIT_PROJECT_ROOT": str(self.root),
             "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_CONFIG_PARAMETERS": "'uploadpack.allowFilter=true' 'uploadpack.allowAnySHA1InWant=true'",
             "GIT_PROTOCOL": request.headers.get("git-protocol", ""),
             "PATH_INFO": f"/{name}/{rest}",
             "QUERY_STRING": request.query_string,
@@ -175,9 +185,15 @@ class World:
             items = [{"path": path, "repository": {"full_name": name}} for name, path in found]
         elif request.path == "/search/repositories":
             items = [self.repositories[name] for name in self.github_repositories]
+        elif request.path.startswith("/users/"):
+            login = request.path.removeprefix("/users/").lower()
+            exists = any(name.lower().startswith(f"{login}/") for name in self.repositories)
+            return Response({"login": login}) if exists else NOT_FOUND
         elif (name := request.path.removeprefix("/repos/")) in self.renamed:
             return Response(status=301, headers={"Location": f"/repos/{self.renamed[name]}"})
         else:
-            known = (Response(facts) for each, facts in self.repositories.items() if each.lower() == name.lower())
+            known = (
+                Response(facts) for each, facts in self.repositories.items() if each.lower() == name.lower()
+            )
             return next(known, NOT_FOUND)
         return Response({"total_count": len(items), "incomplete_results": False, "items": items})
