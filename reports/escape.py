@@ -18,6 +18,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=
 _BLOCK_OPENER = re.compile(r"^(?:[-+=#]|\d{1,9}[.)](?= |$))")
 _BACKTICKS = re.compile("`+")
 _MERMAID_SYNTAX = re.compile(r"[^0-9A-Za-z ,.()\x80-\U0010ffff]|[\xb0\xb6\xdf\ufb02]")
+_FILE_NAME = re.compile(r"[^./\\:][^/\\:]*")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)
 
 
@@ -74,7 +75,9 @@ def _longer_than_any_ticks(text: str, at_least: int) -> str:
 
 
 def url(address: str | None) -> str | None:
-    """An http(s) address that can stand in a Markdown link; None for any other scheme."""
+    """An http(s) address, or the name of a file beside the report, fit for a link. Otherwise None."""
+    if address and _FILE_NAME.fullmatch(address):
+        return uri_path(address)
     if address is None or not _WEB_ADDRESS.match(address):
         return None
     return quote(address, safe="%/:?#=&@+,", errors="replace")

@@ -21,6 +21,7 @@ from skillsift.reports.page import (
     Facts,
     Filters,
     Heading,
+    Listing,
     Page,
     Paragraph,
     Quoted,
@@ -81,6 +82,11 @@ class Html:
                 return f"<blockquote>{place}{self._element('code', block.text)}</blockquote>"
             case Command():
                 return "<pre>" + "\n".join(map(escape.html, block.text.split("\n"))) + "</pre>"
+            case Listing():
+                lines = (
+                    f'<span class="{tone or "same"}">{escape.html(line)}</span>' for line, tone in block.lines
+                )
+                return '<pre class="listing">' + "\n".join(lines) + "</pre>"
             case Details():
                 parts = [self._element("summary", block.summary), self._blocks(block.blocks)]
                 return _around("details", parts, " open" * block.open)

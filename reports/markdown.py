@@ -16,6 +16,7 @@ from skillsift.reports.page import (
     Facts,
     Filters,
     Heading,
+    Listing,
     Page,
     Paragraph,
     Quoted,
@@ -59,6 +60,8 @@ class Markdown:
                 return ["> " + self._line((code(block.text), " — ", link(block.place, block.url)))]
             case Command():
                 return escape.markdown_fence(block.text)
+            case Listing():
+                return escape.markdown_fence("\n".join(line for line, _ in block.lines), block.kind)
             case Details():
                 summary = escape.html(plain(block.summary, self.language))
                 opening = f"<details{' open' * block.open}><summary>{summary}</summary>"

@@ -11,7 +11,7 @@ Pass text as it is: each view escapes it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from skillsift.gates.model.verdict import Label
 from skillsift.reports.inline import Text, Tone
@@ -81,6 +81,19 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
+class Listing:
+    """Lines that are never wrapped. In a diff, added and removed lines are coloured."""
+
+    text: str
+    kind: Literal["text", "diff"] = "diff"
+
+    @property
+    def lines(self) -> list[tuple[str, Tone | None]]:
+        tones: dict[str, Tone] = {"+": "good", "-": "bad"} if self.kind == "diff" else {}
+        return [(line, tones.get(line[:1])) for line in self.text.expandtabs(4).split("\n")]
+
+
+@dataclass(frozen=True, slots=True)
 class Details:
     """Folded away. A terminal shows only the summary, unless the view is technical or it is `open`."""
 
@@ -143,6 +156,7 @@ Block: TypeAlias = (
     | Facts
     | Quoted
     | Command
+    | Listing
     | Details
     | Bars
     | Diagram

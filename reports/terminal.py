@@ -16,6 +16,7 @@ from skillsift.reports.page import (
     Facts,
     Filters,
     Heading,
+    Listing,
     Page,
     Paragraph,
     Quoted,
@@ -94,6 +95,10 @@ class Terminal:
             case Command():
                 lines = block.text.split("\n")
                 return [_GAP + self._paint([Span(escape.visible(line), "code")]) for line in lines]
+            case Listing():
+                return [
+                    self._paint([Span(escape.visible(line), tone or "plain")]) for line, tone in block.lines
+                ]
             case Details():
                 return self._details(block, width)
             case Bars():

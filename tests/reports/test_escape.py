@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from skillsift.reports import escape
 from skillsift.reports.inline import code, link, strong
-from skillsift.reports.page import Bullets, Command, Heading, Page, Paragraph, Table, draw
+from skillsift.reports.page import Bullets, Command, Heading, Listing, Page, Paragraph, Table, draw
 from skillsift.reports.view import View
 
 PIECES = [
@@ -73,6 +73,18 @@ def test_strong_text_is_strong_whatever_its_neighbours(before, text, after):
 @given(texts)
 def test_a_command_cannot_leave_its_fence(text):
     assert [token.type for token in parsed(Command(text))] == ["fence"]
+    assert [token.type for token in parsed(Listing(text))] == ["fence"]
+
+
+def test_a_diff_is_coloured_and_stays_text():
+    page = Page("t", [Listing("+<b>\n-\x1b[2J\n same")])
+    assert '<span class="good">+&lt;b&gt;</span>' in draw(page, "html", View("en"))
+    assert "\x1b[1;31m-<U+001B>[2J\x1b[0m\n same" in draw(page, "text", View("en", colour=True))
+
+
+def test_a_file_beside_the_report_can_be_linked():
+    assert escape.url("发 (1)#.md") == "%E5%8F%91%20%281%29%23.md"
+    assert [escape.url(name) for name in ("../a.md", "a/b.md", "\\\\host", ".env", "")] == [None] * 5
 
 
 @given(texts, filled, texts)
