@@ -16,6 +16,10 @@ Outcome = Literal["pass", "fail", "unresolved"]
 Label = Literal["Confirmed", "Promising", "Unconfirmed", "Blocked"]
 LABELS: tuple[Label, ...] = ("Confirmed", "Promising", "Unconfirmed", "Blocked")
 """Best first."""
+LABEL_NAMES: dict[Label, Phrase] = {
+    label: Phrase(en=label, zh=zh)
+    for label, zh in zip(LABELS, ("已确认", "值得一试", "待确认", "已拦截"), strict=True)
+}
 
 
 class Subject(Value):

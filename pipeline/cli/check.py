@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from skillsift.pipeline.cli.finish import conditions, finish
+from skillsift.pipeline.cli.finish import finish
 from skillsift.pipeline.cli.options import JUDGING, REPORTING, Shared, takes
 from skillsift.pipeline.stages.check import check
+from skillsift.pipeline.stages.conditions import conditions
 
 
 @takes(*JUDGING, *REPORTING, "fail_on")

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
+from skillsift.pipeline.cli.log import log
 from skillsift.pipeline.progress import Advance, Progress
 from skillsift.reports.escape import visible
 
 if TYPE_CHECKING:
     import rich.progress
+
+log_as_json = False
 
 
 def emit(text: str) -> None:
@@ -28,7 +31,10 @@ def inform(message: str) -> None:
 
 
 def complain(message: str) -> None:
-    inform(f"error: {message}")
+    if log_as_json:
+        log("error", "error", message=message)
+    else:
+        inform(f"error: {message}")
 
 
 def _write(stream: TextIO, text: str) -> None:

@@ -10,39 +10,13 @@ from skillsift.gates.model.run import Run
 from skillsift.pipeline.cli.console import complain, emit, inform
 from skillsift.pipeline.cli.options import Shared
 from skillsift.pipeline.errors import InputError, UnreachableError
+from skillsift.pipeline.stages.conditions import holding
 from skillsift.pipeline.stages.outcome import Outcome
 from skillsift.pipeline.userfiles import write_atomically
 from skillsift.reports.data import records_yaml
 from skillsift.reports.render import Format, render
 
-CONDITIONS = ("blocked", "unconfirmed", "gap", "partial", "change", "never")
 CONDITION_HOLDS = 4
-
-
-def conditions(given: list[str] | None, default: str = "never") -> set[str]:
-    """Check `--fail-on` before any work is done."""
-    named = {part.strip().lower() for value in given or [default] for part in value.split(",")}
-    if unknown := named.difference(CONDITIONS):
-        raise InputError(f"--fail-on doesn't know {min(unknown)!r}. Choose from {', '.join(CONDITIONS)}.")
-    return named
-
-
-def holding(run: Run) -> set[str]:
-    """The conditions that hold. For a vet, a rival that lost anyway fails nothing."""
-    labels = {record.label for record in run.records}
-    holds = (
-        {"partial"} if run.degraded or any(s.status in ("partial", "failed") for s in run.sources) else set()
-    )
-    if run.stack:
-        held = {each.identity for each in run.stack.held}
-        labels = {record.label for record in run.records if record.identity in held}
-        required = {index for index, step in enumerate(run.steps) if step.card.required}
-        unserved = {gap.step for gap in run.stack.gaps} | {each.step for each in run.stack.held}
-        holds |= {"gap"} if required & unserved else set()
-    elif run.command == "search" and not all(step.matches for step in run.steps):
-        holds.add("gap")
-    holds |= {"blocked", "unconfirmed"} if "Blocked" in labels else set()
-    return holds | ({"unconfirmed"} if "Unconfirmed" in labels else set())
 
 
 def finish(shared: Shared, outcome: Outcome, out: Path, fail_on: Collection[str]) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from skillsift.pipeline.cli import console
 from skillsift.pipeline.cli.console import complain
 from skillsift.pipeline.errors import SkillsiftError
 
@@ -56,6 +57,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # numpy would start a thread for each core, which costs more than our small matrices gain.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    console.log_as_json = False
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="skillsift")
     except SkillsiftError as error:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from skillsift.pipeline.cli.finish import conditions, finish
+from skillsift.pipeline.cli.finish import finish
 from skillsift.pipeline.cli.options import JUDGING, REPORTING, Shared, takes
+from skillsift.pipeline.stages.conditions import conditions
 from skillsift.pipeline.stages.plan import Plan, make_plan
 from skillsift.pipeline.stages.request import Request
 

@@ -1,0 +1,104 @@
+"""What became of the skills that a watch knew: still there, gone, or hidden by an outage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from skillsift.gates.model.change import Baseline, Seen
+from skillsift.gates.model.origin import Origin
+from skillsift.pipeline.errors import SkillsiftError
+from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.places.folder import FolderSnapshot
+from skillsift.pipeline.stages.locate import Found, NoSuchPathError, locate_one
+from skillsift.pipeline.workspace import Workspace
+from skillsift.queries.language import Phrase
+
+_REMOVED = Phrase(en="It is no longer where it was published.", zh="它已不在原来发布的位置。")
+_OWNER_GONE = Phrase(
+    en="Its owner, {owner}, has vanished from GitHub. Someone else may take that name.",
+    zh="它的所有者 {owner} 已从 GitHub 消失，这个名字可能被别人注册。",
+)
+
+
+@dataclass
+class Whereabouts:
+    present: dict[str, Candidate] = field(default_factory=dict)
+    gone: dict[str, Phrase] = field(default_factory=dict)
+    unreachable: set[str] = field(default_factory=set)
+
+
+def address_of(origin: Origin) -> str:
+    """Where a skill lies. Unlike its key, a candidate can tell this without reading every file."""
+    return origin.checkout or (origin.location if origin.kind == "local" else None) or origin.key
+
+
+def by_address(workspace: Workspace, place: str) -> dict[str, Candidate]:
+    return workspace.once(
+        ("addresses", place),
+        lambda: {_address(each): each for each in locate_one(workspace, place).candidates},
+    )
+
+
+def trace(
+    workspace: Workspace, baseline: Baseline, places: Sequence[str], found: Found, searches: bool
+) -> Whereabouts:
+    """A search that no longer returns a skill says nothing of it, so a recommended one is looked up itself."""
+    result = Whereabouts()
+    recommended = set(baseline.primaries.values())
+    listed = {_address(each): each for each in found.candidates} if searches else {}
+    missing = {origin.key: origin.detail for origin in found.lost if origin.status == "missing"}
+    for key, seen in baseline.skills.items():
+        if seen.place and seen.place in places:
+            _look(workspace, result, seen, seen.place)
+        elif seen.place or not searches:
+            continue  # the watchlist no longer looks there
+        elif candidate := listed.get(address_of(seen.origin)):
+            result.present[key] = candidate
+        elif key in missing:
+            result.gone[key] = missing[key] or _REMOVED
+        elif key in recommended:
+            _look(workspace, result, seen, _own_place(seen.origin))
+    return result
+
+
+def _look(workspace: Workspace, result: Whereabouts, seen: Seen, place: str) -> None:
+    key, found = seen.origin.key, locate_one(workspace, place)
+    if candidate := by_address(workspace, place).get(address_of(seen.origin)):
+        is_read = not workspace.store.documents.lacking([candidate.digest])
+        result.present.update({key: candidate}) if is_read else result.unreachable.add(key)
+    elif all(isinstance(error, NoSuchPathError) for error in found.errors) or _was_uninstalled(seen):
+        result.gone[key] = _REMOVED
+    elif owner := _vanished_owner(workspace, seen.origin):
+        result.gone[key] = _OWNER_GONE.format(owner=owner)
+    else:
+        result.unreachable.add(key)
+
+
+def _was_uninstalled(seen: Seen) -> bool:
+    return seen.place is None and (seen.origin.kind == "local" or seen.origin.checkout is not None)
+
+
+def _vanished_owner(workspace: Workspace, origin: Origin) -> str | None:
+    """To git, a deleted repository looks like a private one or an outage. Only GitHub's word counts."""
+    from skillsift.pipeline.http.github import GITHUB_NAME, github_for
+
+    is_on_github = origin.url and not origin.checkout and GITHUB_NAME.fullmatch(origin.repository or "")
+    if not is_on_github or workspace.settings.offline:
+        return None
+    owner = origin.key.partition("/")[0]
+    try:
+        return None if github_for(workspace).owner_exists(owner) else owner
+    except SkillsiftError:
+        return None
+
+
+def _own_place(origin: Origin) -> str:
+    if origin.kind == "git" and not origin.checkout:
+        return f"{origin.location}:{origin.path}"
+    return address_of(origin)
+
+
+def _address(candidate: Candidate) -> str:
+    snapshot = candidate.snapshot
+    if isinstance(snapshot, FolderSnapshot) and not snapshot.published_as:
+        return str(snapshot.root / candidate.folder)
+    return snapshot.origin(candidate.folder, {}).key

@@ -1,0 +1,124 @@
+"""A batch's front page: what needs attention first, then every watch."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from skillsift.gates.model.change import Change, Watched
+from skillsift.gates.model.run import Run
+from skillsift.queries.language import Language, Phrase
+from skillsift.reports.data import run_data
+from skillsift.reports.inline import Text, code, counted, joined, link, muted, say, strong, tag
+from skillsift.reports.page import Block, Bullets, Details, Heading, Item, Listing, Page, Paragraph, Table
+from skillsift.reports.skill import named
+from skillsift.reports.words import about, aside, dotted, first_few, label_tag
+
+_URGENCY = ("content", "label", "gone", "stack", "new")
+_COLUMNS = (say("Watch", "关注项"), say("Recommended", "推荐"), say("Steps", "步骤"), say("Changes", "变化"))
+
+
+def batch_data(watches: Sequence[Watched], language: Language) -> dict[str, Any]:
+    return {
+        "watches": [
+            {
+                "name": each.name,
+                "first_run": each.is_first,
+                "notices": [notice.say(language) for notice in each.notices],
+                "result": run_data(each.run, each.run.language),
+            }
+            for each in watches
+        ],
+        "changes": [
+            change.model_dump(mode="json", context={"language": language})
+            for each in watches
+            for change in each.changes
+        ],
+    }
+
+
+def morning_page(watches: Sequence[Watched], suffix: str | None) -> Page:
+    """`suffix` is that of the reports which the page links to; None for no links."""
+    changes = sorted(
+        (c for each in watches for c in each.changes), key=lambda c: (_URGENCY.index(c.kind), c.key)
+    )
+    urgent = [*_items(change for change in changes if change.attention), *_notices(watches)]
+    others = _items(change for change in changes if not change.attention)
+    blocks: list[Block] = [Paragraph(strong(_headline(len(urgent), len(others))))]
+    blocks += [Heading(say("Needs attention", "需要关注")), Bullets(urgent)] if urgent else []
+    blocks += [Heading(say("Watches", "关注项")), Table(_COLUMNS, [_row(each, suffix) for each in watches])]
+    blocks += [Heading(say("Other changes", "其他变化")), Bullets(others)] if others else []
+    return Page(say("Watched skills", "技能关注报告"), blocks)
+
+
+def _headline(urgent: int, others: int) -> Text:
+    if urgent:
+        return counted(
+            urgent, "{n} thing needs attention.", "{n} things need attention.", "有 {n} 件事需要关注。"
+        )
+    if others:
+        return say(
+            "Nothing needs attention; minor changes are at the end.", "没有需要关注的事；小的变化列在最后。"
+        )
+    # A first run reads the same as a quiet one, so that the second night leaves the page alone.
+    return say("Nothing needs attention.", "没有需要关注的事。")
+
+
+def _items(changes: Iterable[Change]) -> list[Item]:
+    """A change that several watches saw is told once."""
+    alike: dict[tuple[str, Phrase, str | None], list[Change]] = {}
+    for change in changes:
+        alike.setdefault((change.key, change.detail, change.before), []).append(change)
+    return [_item(group[0], [change.watch for change in group]) for group in alike.values()]
+
+
+def _item(change: Change, watches: Sequence[str]) -> Item:
+    gains: list[tuple[Text, list[Text]]] = [
+        (say("New powers", "新增能力"), [*change.new_powers]),
+        (say("New hosts", "新增主机"), [*map(code, change.new_hosts)]),
+        (say("New dependencies", "新增依赖"), [*map(code, change.new_dependencies)]),
+    ]
+    lines = [about(strong(topic), joined(parts, "; ", "；")) for topic, parts in gains if parts]
+    lines += [about(say("Files", "文件"), first_few([*map(code, change.files)], 8))] if change.files else []
+    blocks: list[Block] = [Bullets(lines)] if lines else []
+    blocks += (
+        [Details(say("The diff", "差异"), [Listing(change.diff, "diff")], open=True)] if change.diff else []
+    )
+    return Item(_seen_by(about(named(change.name, change.identity), change.detail), watches), blocks)
+
+
+def _notices(watches: Sequence[Watched]) -> list[Item]:
+    alike: dict[Phrase, list[str]] = {}
+    for each in watches:
+        for notice in each.notices:
+            alike.setdefault(notice, []).append(each.name)
+    return [Item(_seen_by(notice, names)) for notice, names in alike.items()]
+
+
+def _seen_by(text: Text, watches: Sequence[str]) -> Text:
+    return aside(text, muted(first_few([*dict.fromkeys(watches)], 3)))
+
+
+def _row(watch: Watched, suffix: str | None) -> list[Text]:
+    run = watch.run
+    records = {record.identity: record for record in run.records}
+    chosen = [
+        records[each.identity]
+        for each in (run.stack.skills if run.stack else ())
+        if each.role != "alternative"
+    ]
+    return [
+        link(watch.name, f"{watch.report}.{suffix}" if suffix else None),
+        joined((record.name, " ", label_tag(record.label)) for record in chosen) or "—",
+        _steps(run),
+        len(watch.changes) or "—",
+    ]
+
+
+def _steps(run: Run) -> Text:
+    held, gaps = (len(run.stack.held), len(run.stack.gaps)) if run.stack else (0, 0)
+    covered = len(run.steps) - held - gaps
+    return dotted(
+        say("{n} covered", "{n} 步已覆盖", n=covered) if covered else "",
+        tag(say("{n} held", "{n} 步暂缓", n=held), "warn") if held else "",
+        tag(counted(gaps, "{n} gap", "{n} gaps", "{n} 步空缺"), "bad") if gaps else "",
+        tag(say("search degraded", "搜索不完整"), "warn") if run.degraded else "",
+    )
