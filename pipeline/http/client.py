@@ -10,7 +10,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 import httpx
-from hishel import CacheOptions, SqliteStorage
+from hishel import CacheOptions, Entry, Request, Response, SqliteStorage
 from hishel.httpx import CacheTransport
 from pydantic import BaseModel, ValidationError
 
@@ -53,13 +53,22 @@ class Reply(Generic[T]):
     """When the server last gave or confirmed it, in epoch seconds."""
 
 
+class _NewestOnly(SqliteStorage):
+    """hishel keeps a superseded reply, and offline it would serve that one."""
+
+    def create_entry(self, request: Request, response: Response, key: str, **limits: float | None) -> Entry:
+        for superseded in self.get_entries(key):
+            self.remove_entry(superseded.id)
+        return super().create_entry(request, response, key, **limits)
+
+
 class Http:
     def __init__(self, workspace: Workspace) -> None:
         self._settings = settings = workspace.settings
         self.guard = Guard(_configured(settings), settings.sources.allowed_networks)
         self._budgets: Once[tuple[bytes, str], Budget] = Once()
         self._turns: dict[str, threading.Lock] = {}
-        storage = SqliteStorage(
+        storage = _NewestOnly(
             database_path=settings.cache_dir / "http" / "replies.db",
             default_tti=_KEPT_SECONDS,
             max_size=_MAX_CACHE_BYTES,
