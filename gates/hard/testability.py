@@ -12,8 +12,8 @@ HARMLESS = Answer(
     "pass",
     "no-outside-writes",
     (
-        "Nothing in it was seen to change an outside system, so it can be tried safely.",
-        "未发现它会改动外部系统，可以放心试用。",
+        "Nothing in it was seen to change an outside system.",
+        "未发现它会改动外部系统。",
     ),
 )
 SAFE_MODE = Answer(

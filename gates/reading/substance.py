@@ -40,9 +40,7 @@ def observe_substance(contents: Contents, behaviour: Behaviour) -> Substance:
     header = contents.document.header
     if not header.readable:
         return Substance(damaged=(contents.data[contents.entry] or b"").startswith(b"---"))
-    claimed = (
-        contents.quote(contents.entry, header.lines["description"]) if "description" in header.lines else None
-    )
+    claimed = _description_line(contents)
     writes_outside = effects.writes_outside(header.description)
     return Substance(
         safe_modes=_few(effects.safe_modes(contents)),
@@ -65,6 +63,14 @@ def observe_substance(contents: Contents, behaviour: Behaviour) -> Substance:
         works_locally=effects.works_locally(header.description),
         evades=effects.evasion(contents, behaviour),
     )
+
+
+def _description_line(contents: Contents) -> Quote | None:
+    line = contents.document.header.lines.get("description")
+    if line is None:
+        return None
+    starts_below = not contents.lines(contents.entry)[line - 1].partition(":")[2].strip(" |>-+")
+    return contents.quote(contents.entry, line + 1 if starts_below else line)
 
 
 def _affirmed(contents: Contents, wording: Wording) -> Iterator[Quote]:

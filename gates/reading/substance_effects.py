@@ -15,7 +15,7 @@ _DRY_RUN = Wording(
     r"dry[-_ ]?run|-what-?if\b|--(preview|simulate|validate-only|no-send|noop)\b", "试运行|演练模式|空跑"
 )
 _OTHER_MODES = Wording(
-    r"\bpreviews?\b|\b(test|sandbox|simulation|mock|draft|read-only) (mode|account|environment|keys?|run)\b",
+    r"\bpreview\b|\b(test|sandbox|simulation|mock|draft|read-only) (mode|account|environment|keys?|run)\b",
     r"\b(as|to) (an? )?drafts?\b|--draft\b|\bread-only\b|\bsk_test_",
     "预览|测试(模式|环境|账号)|沙箱|草稿|只读",
 )
@@ -23,6 +23,7 @@ _READING_COMMAND = Wording(
     r"^[ $]*[a-z][\w./-]*( [\w./${}+\"-]+){0,3} (--|\+)?(list|ls|get|show|view|status|search|query|describe"
     r"|plan|diff|validate)( |$)"
 )
+_SET_UP = Wording(r"\b(auth|login|extension|config|pip|npm)\b")
 _RULED_OUT = Wording(
     r"^[\w` ]{0,12}\b(is|are) ?(not |n't |un)(supported|available|implemented)",
     "^[^。，]{0,4}(不支持|不可用)",
@@ -57,7 +58,7 @@ _LOCAL = Wording(
     r"(^|[,:;.] |\b(and|or|to|then|for) )(read|list|search|quer(y|ie)|fetch|get|view|brows|analy[sz]|review"
     r"|audit|inspect|check"
     r"|monitor|draft|writ|generat|convert|extract|summari[sz]|build|design|plan|debug|diagnos|download"
-    r"|validat|explain|format|prepar|compos)(e|es|s|ing)?\b",
+    r"|validat|explain|format|prepar|compos|implement|instrument|refactor|scaffold)(e|es|s|ing)?\b",
     r"\b(guide|guidance|best practices|patterns|reference|how to)\b",
     "读取|查询|查看|搜索|检索|分析|审查|检查|起草|撰写|生成|转换|提取|总结|整理|下载|排版|指南|识别",
 )
@@ -99,9 +100,17 @@ def safe_modes(contents: Contents) -> Iterator[Quote]:
             flags = (hit for hit in _DRY_RUN.hits(contents.texts[path]) if _is_flag(hit))
             yield from (hit.quote(path) for hit in flags if _is_offered(hit))
     yield from (hit.quote(entry) for hit in _OTHER_MODES.hits(text) if _is_offered(hit))
-    for block in contents.blocks(entry):
-        if block.kind == "code" and (hit := _READING_COMMAND.first(block.text, block.line)):
-            yield contents.quote(entry, hit.line)
+    yield from _reading_commands(contents, others[:MAX_FILES_SEARCHED])
+
+
+def _reading_commands(contents: Contents, others: list[str]) -> Iterator[Quote]:
+    """Checking a log-in or an installation shows nothing of the skill's work, and so does not count."""
+    for block in contents.blocks(contents.entry):
+        hits = _READING_COMMAND.hits(block.text, block.line) if block.kind == "code" else ()
+        yield from (contents.quote(contents.entry, hit.line) for hit in hits if not _SET_UP.within(hit.text))
+    for path in others:
+        hits = _READING_COMMAND.hits(contents.texts[path]) if path.endswith(".md") else ()
+        yield from (hit.quote(path) for hit in hits if "--" in hit.after and not _SET_UP.within(hit.text))
 
 
 def writes_outside(description: str) -> bool:

@@ -19,7 +19,7 @@ _ANCHORED = Wording(r"(skill[-_ ]?(dir|root|path)|basedir)\W*/[\w./-]*$")
 _BUNDLED = Wording(r"\b(bundled|included|provided|ships with|this skill's)\b", "自带|内置|附带")
 _RUN = Wording(
     r"\b(run|execute|call|use)\b[^|;]*$",
-    r"运行|执行|调用|使用",
+    r"(运行|执行|调用|使用)[^，。；（]*$",
     r"\b(python3?|node|bash|sh|bun|tsx|deno|pwsh|ruby|source) (-\S+ )*[\w./\"-]*$",
 )
 _ELSEWHERE = Wording(
@@ -30,7 +30,9 @@ _ELSEWHERE = Wording(
     r"项目(根目录|中|里|的|下)|仓库(根目录|中|里|的)|例如|比如|如果存在|自行编写|(创建|新建|编写)"
     r"[^。，]*脚本",
 )
-_MADE = Wording(r"(\b(create|write|save (it )?(as|to)|cat >)|创建|新建|保存为|写入)[ `]*[\w./-]*$")
+_MADE = Wording(
+    r"(\b(create|write|save (it )?(as|to)|cat >)| -o |https?:|创建|新建|保存为|写入)[ `]*[\w./-]*$"
+)
 _LEAVES_THE_SKILL = Wording(r"\bgit clone\b")
 _TEACHING = Wording(
     r"\b(patterns?|templates?|structure|good|bad|anti-patterns?|ci|ci/cd)\b", "模板|结构|反例"

@@ -63,7 +63,8 @@ EVERYWHERE = frozenset(
         "id kill ln local ls mapfile mkdir mktemp mv nohup od paste popd printenv printf ps pushd pwd read "
         "readarray readlink readonly realpath return rm rmdir sed seq set sh shift shopt sleep sort source "
         "stat "
-        "sudo tail tar tee test time touch tput tr trap true type ulimit umask uname uniq unset wait wc "
+        "sudo tail tar tee test time touch tput tr trap true type ulimit umask uname uniq unlink unset "
+        "wait wc "
         "which "
         "whoami xargs",
     )

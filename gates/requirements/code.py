@@ -14,20 +14,26 @@ from skillsift.gates.requirements.catalogue import (
     INTERPRETERS,
     MACOS_PROGRAMS,
     NODE_BUILT_INS,
+    PROGRAMS,
     is_key,
     program_named,
 )
 from skillsift.gates.requirements.passages import says_optional
 from skillsift.gates.requirements.wording import Wording
 
+MAX_SCRIPTS_TRACED = 60
+
+_SHORT_SCRIPT = 100
 _SAMPLE = re.compile(
     r"(?:^|/)(?:_*tests?_*|evals?|examples?|samples?|templates?|assets|references?|fixtures?|docs)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._](?:test|spec)\.\w+$"
+    r"|(?:^|/)(?:tests?[_.-][^/]*|conftest\.py)$|[._](?:test|spec)\.\w+$"
 )
 _OTHER_SYSTEMS = Wording(r"\b(linux|windows|win32|ubuntu|wsl|cross-platform|xdg-open|xclip)\b", "跨平台")
+_OSASCRIPT = Wording(r"\bosascript\b")
 _APPLE = Wording(r"\b(mac ?os|mac|apple|applescript|osascript|imessage|finder)\b", "苹果")
+_ASKS_THE_SYSTEM = Wording(r"\b(process\.platform|sys\.platform|platform\.system|os\.name|uname|OSTYPE)\b")
 _OTHER_RUNNERS = Wording(r"\b(bun|deno|uv|osascript)\b")
-_PROGRAM_NAME = re.compile(r"[A-Za-z][\w.+-]{0,40}")
+_PROGRAM_NAME = re.compile(r"[A-Za-z][A-Za-z0-9.+-]{0,40}")
 
 
 def is_sample(path: str) -> bool:
@@ -49,18 +55,40 @@ def in_code(contents: Contents, behaviour: Behaviour) -> Iterator[Requirement]:
     named = {path for path in scripts[:300] if basename(path) in contents.document.text}
     own = {splitext(part)[0] for path in contents.accounts for part in path.split("/")}
     working = set(scripts)
+    central = {contents.entry, *_reached_from(named, scripts, contents)} if behaviour.uses else set()
+    portable = {path for path in central if _ASKS_THE_SYSTEM.within(contents.texts[path])} - {contents.entry}
     for use in behaviour.uses:
         file = use.quote.file
         is_documented = file == contents.entry and use.kind == "program"
         is_relied_on = file in working or (is_documented and _drives_the_skill(contents, use, named))
         if is_relied_on and (needed := _needed(use, own)):
             kind, name = needed
-            mandatory = not use.guarded
-            yield Requirement(
-                kind=kind, name=name, mandatory=mandatory and name not in MACOS_PROGRAMS, evidence=use.quote
-            )
+            mandatory = file in central and not use.guarded and not _is_incidental(contents, use, portable)
+            yield Requirement(kind=kind, name=name, mandatory=mandatory, evidence=use.quote)
     yield from _interpreters(contents, named)
     yield from _implied_system(contents, behaviour, scripts)
+
+
+def _reached_from(named: set[str], scripts: list[str], contents: Contents) -> list[str]:
+    """The scripts that SKILL.md names, and those that they name in turn. In doubt, all of them."""
+    if not named or len(scripts) > MAX_SCRIPTS_TRACED:
+        return scripts
+    reached = sorted(named)
+    for path in reached:
+        for other in scripts:
+            stem = splitext(basename(other))[0]
+            if other not in reached and (stem in ("__init__", "index") or stem in contents.texts[path]):
+                reached.append(other)
+    return reached
+
+
+def _is_incidental(contents: Contents, use: Use, portable: set[str]) -> bool:
+    """A program for one system among several, or a variable that the instructions never ask for."""
+    if use.kind == "program":
+        return use.name in MACOS_PROGRAMS or (use.quote.file in portable and use.name not in PROGRAMS)
+    if use.kind == "variable":
+        return use.name not in contents.document.text and "environ[" not in use.quote.quote
+    return False
 
 
 def _needed(use: Use, own: set[str]) -> tuple[RequirementKind, str] | None:
@@ -73,7 +101,7 @@ def _needed(use: Use, own: set[str]) -> tuple[RequirementKind, str] | None:
         return "python", DISTRIBUTIONS.get(module, comparable(module))
     if use.kind == "node":
         package = "/".join(use.name.split("/")[: 2 if use.name.startswith("@") else 1])
-        is_package = re.match(r"@?\w", package) and ":" not in package and package not in NODE_BUILT_INS
+        is_package = re.match(r"@?[a-z\d]", package) and ":" not in package and package not in NODE_BUILT_INS
         return ("node", package) if is_package else None
     is_program = _PROGRAM_NAME.fullmatch(use.name) and splitext(use.name)[0] not in own | EVERYWHERE
     return ("program", program_named(use.name)) if is_program else None
@@ -103,18 +131,25 @@ def _interpreters(contents: Contents, scripts: set[str]) -> Iterator[Requirement
 
 def _implied_system(contents: Contents, behaviour: Behaviour, scripts: list[str]) -> Iterator[Requirement]:
     """macOS, when the job rests on a program that only macOS has, and no other system is provided for."""
-    uses = [
-        use
-        for use in behaviour.uses
-        if use.name in MACOS_PROGRAMS and not use.guarded and use.quote.file in (contents.entry, *scripts)
-    ]
-    if not uses or any(
-        _OTHER_SYSTEMS.within(contents.texts.get(path, "")) for path in (contents.entry, *scripts)
-    ):
+    files = (contents.entry, *scripts)
+    uses = [use for use in behaviour.uses if use.name in MACOS_PROGRAMS and not use.guarded]
+    quotes = [use.quote for use in uses if use.quote.file in files]
+    launched = {
+        path: hit.quote(contents.entry)
+        for hit in _OSASCRIPT.hits(contents.document.text)
+        for path in scripts[:MAX_SCRIPTS_TRACED]
+        if basename(path) in hit.after
+    }
+    if not (quotes or launched) or any(_OTHER_SYSTEMS.within(contents.texts[path]) for path in files):
         return
-    in_every_script = bool(scripts) and {use.quote.file for use in uses} >= set(scripts)
-    mandatory = _APPLE.within(contents.document.header.description) or (
-        in_every_script
-        and any(use.name == "osascript" and "notification" not in use.quote.quote for use in uses)
-    )
-    yield Requirement(kind="os", name="macos", mandatory=mandatory, evidence=uses[0].quote)
+    # In a long script, AppleScript is more often a convenience, such as a folder picker, than the job.
+    scripted = {
+        quote.file
+        for quote in quotes
+        if "osascript" in quote.quote
+        and "notification" not in quote.quote
+        and len(contents.lines(quote.file)) <= _SHORT_SCRIPT
+    }
+    is_the_job = bool(scripts) and {*scripted, *launched} >= set(scripts)
+    mandatory = is_the_job or _APPLE.within(contents.document.header.description)
+    yield Requirement(kind="os", name="macos", mandatory=mandatory, evidence=[*launched.values(), *quotes][0])

@@ -86,6 +86,16 @@ def test_imports_and_the_interpreter():
     }
 
 
+def test_a_script_that_nothing_leads_to_needs_nothing_for_certain():
+    files = {
+        "scripts/tidy.py": "import tables\n",
+        "scripts/tables.py": "import pandas\n",
+        "scripts/old.py": "import bs4\n",
+    }
+    found = needs("Run `python3 scripts/tidy.py`.", files=files)
+    assert found == {"program:python3", "python:pandas", "python:beautifulsoup4?"}
+
+
 def test_paid_keys_are_marked():
     text = "Requires OPENAI_API_KEY.\nRequires MAPS_API_KEY (paid plan).\nRequires NOTES_TOKEN."
     assert {need.name for need in subject(text).evidence.requirements if need.paid} == {
@@ -126,6 +136,10 @@ def test_a_script_that_only_macos_can_run():
     run = "Run `bash scripts/add.sh`."
     script = "osascript -e 'tell application \"Notes\" to activate'\n"
     assert judged(subject(run, files={"scripts/add.sh": script}), os="linux").code == "wrong-os"
+    launched = subject("Run `osascript -l JavaScript scripts/add.js`.", files={"scripts/add.js": "run()\n"})
+    assert judged(launched, os="linux").code == "wrong-os"
+    long_script = "echo tidy\n" * 200 + script
+    assert judged(subject(run, files={"scripts/add.sh": long_script}), os="linux").result == "pass"
     portable = f'if [ "$(uname)" = Linux ]; then exit; fi\n{script}'
     assert judged(subject(run, files={"scripts/add.sh": portable}), os="linux").result == "pass"
 

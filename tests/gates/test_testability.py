@@ -35,6 +35,7 @@ def test_a_live_write_with_no_safe_mode_fails(description):
         ("Show a preview first.", "pass"),
         ("可以先用测试模式试一次。", "pass"),
         ("```bash\nchat channels list\n```", "pass"),
+        ("```bash\nchat auth status\n```", "fail"),
         ("There is no dry run, preview or test mode.", "fail"),
         ("A dry run is not supported.", "fail"),
         ("没有试运行或预览功能。", "fail"),
