@@ -65,7 +65,7 @@ def leads_by_part(score: Score, other: Score) -> dict[Part, float]:
 def _score(rival: Rival, adoption: list[ScoreLine], today: date) -> Score:
     fit = min(max(rival.fit, 0), 1)
     lines = [
-        line("fit", _FIT, POINTS["fit"] * fit, POINTS["fit"], f"a {fit:.0%} match", f"匹配度为 {fit:.0%}"),
+        line("fit", _FIT, POINTS["fit"] * fit, POINTS["fit"], f"{fit:.0%} match", f"匹配度为 {fit:.0%}"),
         *adoption,
         *merit_lines(rival.record, rival.substance),
         *maintenance_lines(rival.record, rival.substance, rival.standing, today),
