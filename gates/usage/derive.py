@@ -1,4 +1,4 @@
-"""Triggers from a SKILL.md: its name, quoted phrases, "use when" and "not for" clauses, and its vocabulary."""
+"""Triggers from a SKILL.md: its name, quoted phrases, "use when" and "not for" clauses, and its words."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from skillsift.gates.fit.outline import body_lines, claim_of, plain
 from skillsift.gates.model.document import Header, SkillDocument
 from skillsift.gates.usage.keywords import CLAIM, NAME
 from skillsift.gates.usage.lexicon import lexicon
-from skillsift.gates.usage.triggers import TIERS
+from skillsift.gates.usage.triggers import NEEDS_CONTEXT_BELOW, TIERS
 from skillsift.gates.usage.words import BREAK, Word, holds, spelling, tokens_of, unspaced, words_of
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _MAX_BODY = 16_000
 _MAX_PATTERNS = 60
+_MAX_CONTEXT = 20
+_ITSELF = re.compile(r"(?i)\b(?:this|the) skill\b|[本此该] ?(?:skill|技能)")
 _QUOTED = re.compile(
     r"[\"“「『]([^\"“”「」『』\n]{2,80})[\"”」』]|(?<![A-Za-z])['‘]([^'‘’\n]{2,80})['’](?![A-Za-z])"
 )
@@ -45,30 +47,22 @@ def derive(document: SkillDocument, name: str) -> "Triggers":
     short_name = name.rpartition(":")[2]
     title = _words(claim.name or short_name)
     quoted = [*_quoted(claim.text), *_declared(header)][:_MAX_PATTERNS]
-    keywords = _body_keywords(document)
-    for strength, words in (
-        (CLAIM + 0.1, _words(claim.text)),
-        (CLAIM + 0.2, _words(" . ".join([*claim.sentences[:1], *quoted]))[:60]),
-        (NAME, title),
-    ):
-        _credit(keywords, words, strength)
-    for key, count in Counter(key for word in _words(claim.text) for key in word.keys).items():
-        if count > 1 and keywords[key] >= CLAIM:
-            keywords[key] = min(keywords[key] + 0.05 * (count - 1), NAME)
+    claimed = _words(" . ".join([claim.text, *_declared(header)]))
+    keywords = _keywords(document, title, claimed)
     for word in _words(" . ".join(claim.ruled_out)):
         if word.kind not in _PLAIN_KINDS and all(keywords.get(key, 0) < CLAIM for key in word.keys):
             keywords |= {key: -nearness for key, nearness in word.keys.items()}
     phrases = {spelling(each): weight for each in quoted if (weight := _phrase_weight(each))}
     phrases |= {spelling(f"{mark}{each}"): 1.0 for mark in "/$" for each in (name, short_name)}
-    weak = [phrase for phrase, weight in phrases.items() if weight < 0.6]
-    context = [w.text for w in (*title, *_words(claim.text)) if w.kind not in _PLAIN_KINDS] if weak else []
+    weak = " ".join(phrase for phrase, weight in phrases.items() if weight < NEEDS_CONTEXT_BELOW)
+    context = [
+        word.text for word in (*title, *claimed) if weak and word.kind not in (*_PLAIN_KINDS, "action")
+    ]
     return {
         "phrases": phrases,
         "terms": [],
         "negative": _negatives(claim.ruled_out, spelling(f"{claim.name} . {claim.text}")),
-        "context": [word for word in dict.fromkeys(context) if not any(word in phrase for phrase in weak)][
-            :40
-        ],
+        "context": [word for word in dict.fromkeys(context) if word not in weak][:_MAX_CONTEXT],
         "tier": _tier(header, title, f"{claim.name} {claim.text}"),
         "keywords": {key: round(strength, 2) for key, strength in keywords.items()},
         "title": [[key for key, nearness in word.keys.items() if nearness > 0.6] for word in title],
@@ -82,7 +76,7 @@ def rarities(skills: Iterable[Mapping[str, float]]) -> dict[str, float]:
     for keywords in skills:
         count += 1
         for key, strength in keywords.items():
-            spread[key] = spread.get(key, 0) + (1 if strength >= CLAIM else max(strength, 0))
+            spread[key] = spread.get(key, 0) + max(strength, 0) ** 2
     # Among a few skills, sharing a word says little. Among many, it is the share that matters.
     scale, ceiling = min(50 / max(count, 1), 1), log(50)
     return {
@@ -101,17 +95,27 @@ def narrower_names(names: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _words(text: str) -> list[Word]:
-    return words_of(tokens_of(text), lexicon())
+    return words_of(tokens_of(_ITSELF.sub(" ", text)), lexicon())
 
 
-def _credit(keywords: dict[str, float], words: Iterable[Word], strength: float) -> None:
-    for word in words:
+def _keywords(document: SkillDocument, title: list[Word], claimed: list[Word]) -> dict[str, float]:
+    """A word of the description is more central when that is short, repeats it, or the body bears it out."""
+    support = _body_support(document)
+    keywords = {key: round(0.08 + 0.5 * share, 2) for key, share in support.items()}
+    counts = Counter(key for word in claimed for key in word.keys)
+    for place, word in enumerate(claimed):
         for key, nearness in word.keys.items():
-            keywords[key] = max(keywords.get(key, 0), strength if nearness > 0.6 else strength * 0.75)
+            prominence = min(3 * counts[key] / len(claimed) ** 0.75 + 0.3 * (place < 8), 1)
+            strength = CLAIM + 0.2 * prominence + 0.2 * support.get(key, 0)
+            keywords[key] = max(keywords.get(key, 0), strength if nearness > 0.6 else 0.7 * strength)
+    for word in title:
+        for key, nearness in word.keys.items():
+            keywords[key] = max(keywords.get(key, 0), NAME if nearness > 0.6 else 0.7 * NAME)
+    return keywords
 
 
-def _body_keywords(document: SkillDocument) -> dict[str, float]:
-    """A word counts for more when it recurs, heads a section, or is under "When to use"."""
+def _body_support(document: SkillDocument) -> dict[str, float]:
+    """From 0 to 1. A word counts for more when it recurs, heads a section, or is under "When to use"."""
     counts: dict[str, float] = {}
     says_when = False
     for line in body_lines(document, _MAX_BODY):
@@ -121,8 +125,8 @@ def _body_keywords(document: SkillDocument) -> dict[str, float]:
             key for word in _words(plain(line.text)) for key, near in word.keys.items() if near > 0.6
         }:
             counts[key] = counts.get(key, 0) + emphasis
-    usual = max(1.5 * (len(counts) / 200) ** 0.5, 1.5)
-    return {key: 0.1 + 0.48 * count / (count + 2 * usual) for key, count in counts.items()}
+    usual = max(3 * (len(counts) / 200) ** 0.5, 2)
+    return {key: count / (count + usual) for key, count in counts.items()}
 
 
 def _quoted(text: str) -> Iterator[str]:
@@ -142,12 +146,12 @@ def _declared(header: Header) -> list[str]:
 
 
 def _phrase_weight(phrase: str) -> float:
-    """One word is left to the keywords. A short phrase of everyday words needs context."""
+    """One word is left to the keywords. A phrase with little to tell it from passing talk needs context."""
     length = sum(0.5 if unspaced(token[0]) else 1 for token in tokens_of(phrase) if token != BREAK)
     if length < 1.5:
         return 0
-    telling = any(word.kind not in _PLAIN_KINDS for word in _words(phrase))
-    return 0.9 if length >= 3 else 0.8 if telling else 0.4
+    telling = sum(1 if word.kind not in (*_PLAIN_KINDS, "action") else 0.4 for word in _words(phrase))
+    return 0.9 if length >= 3 else 0.8 if telling > 0.9 else 0.4
 
 
 def _negatives(denials: Iterable[str], claimed: str) -> list[str]:

@@ -1,5 +1,8 @@
 """How strongly a prompt's words, taken together, call for a skill whose triggers were derived."""
 
+import re
+from math import exp, log
+
 from skillsift.gates.usage.manner import manner_of
 from skillsift.gates.usage.words import Word, spelling, tokens_of, words_of
 
@@ -14,76 +17,130 @@ NAME, CLAIM = 1.0, 0.6
 
 _TELLING = {"named": 1.0, "format": 0.9, "artefact": 0.85, "topic": 0.85, "plain": 0.8, "action": 0.7}
 _TELLING |= {"quality": 0.5, "pair": 0.45, "common": 0.35, "routine": 0.3}
-_ACTIONS = ("action", "routine")
+_SHORT = 8
+"""Words that carry meaning. Among more than this, a few would match any skill by chance."""
+_DENIED = 2.0
 
 # Fitted by benchmarks/suggest_fit.py.
 WEIGHTS = {
-    "bias": -5.0,
-    "first": 5.0,
-    "second": 5.0,
+    "bias": -6.19,
+    "first": 3.05,
+    "second": 7.2,
+    "rest": 7.15,
+    "title": 3.34,
+    "wanted": 3.69,
+    "owned": 2.96,
+    "named": -1.7,
+    "covered": 1.06,
+    "strangers": -0.38,
+    "length": -0.14,
+    "question": -0.83,
+    "curiosity": -0.7,
+    "request": -0.96,
+    "own": 0.45,
+    "code": -3.55,
+    "who": -4.12,
+    "remark": -1.56,
+    "aside": -3.23,
 }
+
+
+class Passage:
+    __slots__ = ("manner", "words")
+
+    def __init__(self, text: str, lexicon: "Mapping[str, str]") -> None:
+        tokens = tokens_of(text)
+        self.words = list({word.text: word for word in words_of(tokens, lexicon)}.values())
+        self.manner = manner_of(tokens, lexicon)
 
 
 class Reading:
     """A prompt, read once for all skills."""
 
-    __slots__ = ("manner", "rarity", "spelling", "words")
+    __slots__ = ("passages", "rarity", "spelling")
 
     def __init__(self, text: str, lexicon: "Mapping[str, str]") -> None:
-        tokens = tokens_of(text)
         self.spelling = spelling(text)
-        self.words = list({word.text: word for word in words_of(tokens, lexicon)}.values())
-        self.manner = manner_of(tokens, lexicon)
+        self.passages = [Passage(each, lexicon) for each in asking_parts(text)]
         self.rarity: Mapping[str, float] = {}
         """Of each key among the installed skills. The index fills it in."""
 
+    @property
+    def words(self) -> list[Word]:
+        return [word for passage in self.passages for word in passage.words]
+
     def worth(self, word: Word, key: str) -> float:
-        return _TELLING[word.kind] * word.keys[key] * self.rarity.get(key, 1)
+        rarity = self.rarity.get(key, 1)
+        if not word.text.isascii():
+            # Any Chinese word is rare among English skills, so it is only as rare as its meaning.
+            rarity = min(
+                rarity, *(self.rarity.get(each, 1) for each, near in word.keys.items() if near > 0.6)
+            )
+        return _TELLING[word.kind] * word.keys[key] * rarity
+
+
+def asking_parts(text: str) -> list[str]:
+    """A short prompt whole. Of a long one, the first two sentences and the last, where people ask."""
+    prose = " \n".join(text.split("```")[::2]).strip()
+    if len(prose.encode(errors="replace")) <= 100:
+        return [prose]
+    sentences = [each[:300] for each in re.split(r"[.!?]\s|[\n。]", prose) if len(each.strip()) > 3]
+    return sentences[:2] + sentences[2:][-1:]
 
 
 def keyword_match(prompt: Reading, triggers: "Triggers") -> tuple[float, list[str]]:
     """A weight from 0 to 1, and the words that earned it."""
-    signals, words = signals_of(prompt, triggers)
-    if not words:
-        return 0, []
-    evidence = sum(weight * signals[name] for name, weight in WEIGHTS.items())
-    return round(1 / (1 + 2.718281828 ** -max(evidence, -20)), 2), words
+    best: tuple[float, list[str]] = (0, [])
+    for passage in prompt.passages:
+        signals, words = signals_of(prompt, passage, triggers)
+        if words:
+            evidence = sum(weight * signals[name] for name, weight in WEIGHTS.items())
+            evidence -= _DENIED * _denied(prompt, passage, triggers) + log(len(prompt.passages))
+            best = max(best, (round(1 / (1 + exp(-evidence)), 2), words))
+    return best
 
 
-def signals_of(prompt: Reading, triggers: "Triggers") -> tuple[dict[str, float], list[str]]:
-    keywords = triggers["keywords"]
+def signals_of(prompt: Reading, passage: Passage, triggers: "Triggers") -> tuple[dict[str, float], list[str]]:
+    keywords, manner = triggers["keywords"], passage.manner
     hits: dict[str, tuple[float, float, Word]] = {}
-    missed = denied = 0.0
-    for word in prompt.words:
+    missed = 0.0
+    for word in passage.words:
         found = [(prompt.worth(word, key) * keywords[key], key) for key in word.keys if key in keywords]
         value, key = max(found, default=(0, ""))
-        if value > 0:
-            # Two wordings of one concept are one piece of evidence.
-            sense = next((each for each in word.keys if each[0] == "#"), key)
-            if value > hits.get(sense, (0,))[0]:
-                hits[sense] = (value, keywords[key], word)
-        else:
-            denied -= value
+        own = max(word.keys, key=word.keys.__getitem__)
+        # Two words that reach the skill only through one concept are one piece of evidence.
+        sense = own if own in keywords else key
+        if value <= 0:
             missed += _TELLING[word.kind]
+        elif value > hits.get(sense, (0,))[0]:
+            hits[sense] = (value, keywords[key], word)
+    if not hits:
+        return {}, []
     best = sorted(hits.values(), key=lambda hit: -hit[0])
-    claimed = [hit for hit in best if hit[1] >= CLAIM]
-    values = [hit[0] for hit in best] + [0, 0, 0]
-    total = sum(_TELLING[word.kind] for word in prompt.words) or 1
-    said = {key for word in prompt.words for key in word.keys}
-    title = [any(key in said for key in keys) for keys in triggers["title"]]
+    first, second, *rest = [hit[0] for hit in best] + [0]
+    dilution = min(_SHORT / len(passage.words), 1)
+    said = {key for word in passage.words for key in word.keys}
+    title = [not said.isdisjoint(keys) for keys in triggers["title"]]
+    covered = sum(_TELLING[word.kind] * min(strength / CLAIM, 1) for _, strength, word in best)
     signals = {
         "bias": 1,
-        "first": values[0],
-        "second": values[1],
-        "third": values[2],
-        "rest": min(sum(values[3:]), 0.5),
+        "first": first,
+        "second": second * dilution,
+        "rest": min(sum(rest), 0.7) * dilution**2,
         "title": sum(title) / len(title) if title else 0,
-        "named": max((value for value, _, word in claimed if word.kind == "named"), default=0),
-        "action": max((strength for _, strength, word in best if word.kind in _ACTIONS), default=0),
-        "covered": sum(_TELLING[word.kind] * min(strength / CLAIM, 1) for _, strength, word in best) / total,
-        "missed": missed / total,
-        "strangers": min(missed, 8) ** 0.5,
-        "denied": min(denied, 1),
-        "alone": len(best) == 1,
+        "wanted": first * manner["request"],
+        "owned": first * manner["own"],
+        "named": max(
+            (v for v, strength, word in best if word.kind == "named" and strength >= CLAIM), default=0
+        ),
+        "covered": covered / sum(_TELLING[word.kind] for word in passage.words),
+        "strangers": missed**0.5,
+        "length": min(len(passage.words), _SHORT) ** 0.5,
     }
-    return signals | prompt.manner, [word.text for _, _, word in best[:5]] if best else []
+    return signals | manner, [word.text for _, _, word in best[:5]]
+
+
+def _denied(prompt: Reading, passage: Passage, triggers: "Triggers") -> float:
+    """The most telling word that the skill uses only to say what it is not for."""
+    keys = [(word, key) for word in passage.words for key in word.keys]
+    return max(0, *(-triggers["keywords"].get(key, 0) * prompt.worth(word, key) for word, key in keys))

@@ -15,11 +15,14 @@ _ROUTINE = Path(__file__).with_name("routine.txt")
 def lexicon() -> dict[str, str]:
     """Later entries replace earlier ones."""
     entries = {word: f"common\t={word}" for word in _common()}
+    entries |= {
+        _key(word): f"routine\t={_key(word)}" for word in ("run", "open", "set", "put", "move", "show")
+    }
     for meaning in reversed(glossary().by_name.values()):
         for wording in meaning.english:
             entries[_key(wording)] = _entry(wording, meaning, _key(wording))
     english = dict(entries)
-    for word, translation in own_words().items():
+    for word, translation in (each for each in own_words().items() if len(each[0]) > 1):
         kind, *keys = english.get(_key(translation), f"plain\t={_key(translation)}").split("\t")
         entries[_key(word)] = "\t".join(
             [kind, f"={spelling(word)}", *(key.replace("=", "~") for key in keys)]
@@ -27,7 +30,10 @@ def lexicon() -> dict[str, str]:
     for meaning in reversed(glossary().by_name.values()):
         for wording in meaning.chinese:
             in_english = _key(own_words().get(wording, meaning.name))
-            entries[_key(wording)] = _entry(wording, meaning, spelling(wording)) + f"\t~{in_english}"
+            if not has_chinese(wording):
+                entries.setdefault(_key(wording), _entry(wording, meaning, _key(wording)))
+            else:
+                entries[_key(wording)] = _entry(wording, meaning, spelling(wording)) + f"\t~{in_english}"
     skipped = [word for word in stopwords() if word not in glossary().by_key or not has_chinese(word)]
     entries |= dict.fromkeys(map(_key, skipped), "stop")
     return {key: entry for key, entry in entries.items() if key and key.count(" ") < LONGEST_WORDING}
@@ -38,7 +44,10 @@ def _entry(wording: str, meaning: Concept, own: str) -> str:
     kind = "named" if meaning.is_named else meaning.kind
     kind = ("routine" if kind == "action" else "common") if is_common else kind
     broader = [f"^#{concept(name).name}" for name in meaning.lineage()[1:2]]
-    return "\t".join([kind, f"={own}", f"~#{meaning.name}", *broader])
+    parts = [
+        f"^{part}" for part in own.split() if " " in own and not meaning.is_named and part not in stopwords()
+    ]
+    return "\t".join([kind, *parts, *broader, f"={own}", f"~#{meaning.name}"])
 
 
 def _key(wording: str) -> str:

@@ -50,7 +50,7 @@ def _names(value: object) -> tuple[str, ...]:
 
 
 def _pairs(value: object) -> dict[str, Strength]:
-    """A mapping of names to strengths, a list of `{skill, strength}`, or plain names, taken as recommended."""
+    """A mapping of names to strengths, a list of `{skill, strength}`, or bare names: recommended."""
     declared: dict[object, object] = dict(value) if isinstance(value, dict) else dict.fromkeys(_names(value))
     for entry in map(_table, value if isinstance(value, list) else []):
         if isinstance(entry.get("skill"), str):

@@ -10,7 +10,7 @@ BREAK = "."
 LONGEST_WORDING = 6
 """In tokens: words, or Chinese characters."""
 
-_TOKEN = re.compile(r"[^\W_]+(?:\+\+|#)?|[,;:!?()\n]|\.(?!\w)|。|、")
+_TOKEN = re.compile(r"\w+(?:\+\+|#)?|[,;:!?()\n]|\.(?!\w)|。|、")
 _JOINERS = str.maketrans({"-": " ", "_": " ", "’": "'"})
 
 
@@ -64,7 +64,7 @@ def _joined(left: str, right: str) -> bool:
 
 
 def stem(word: str) -> str:
-    """Inflections only: `deploys`, `deployed` and `deploying` are one word, but `reviewer` is not `review`."""
+    """Inflections only: `deploys` and `deploying` are one word, but `reviewer` is not `review`."""
     if len(word) > 3 and word[-1] == "s" and word[-2] not in "sui":
         word = word[:-3] + "y" if word.endswith("ies") else word[:-1]
     for ending in ("ing", "ed"):
@@ -77,8 +77,10 @@ def stem(word: str) -> str:
 def tokens_of(text: str) -> list[str]:
     """Folded words, single Chinese characters, and BREAK for punctuation."""
     tokens: list[str] = []
-    for run in _TOKEN.findall(fold(text)):
-        if not run[0].isalnum():
+    if "@" in text:
+        text = re.sub(r"(?a)@(?<=\w@)[\w-]{1,60}\.[\w.]{2,60}", " email ", text)
+    for run in _TOKEN.findall(fold(text).replace("https://", " url ").replace("http://", " url ")):
+        if not run[0].isalnum() and run[0] != "_":
             tokens.append(BREAK)
         elif run.isascii():
             tokens.append(run)
@@ -106,7 +108,7 @@ def words_of(tokens: list[str], lexicon: "Mapping[str, str]") -> list[Word]:
     while at < len(stems):
         known = [each for each in wordings(stems, at) if each in lexicon]
         size = known[-1].count(" ") + 1 if known else 1
-        text = spelling(" ".join(tokens[at : at + size]))
+        text = spelling(" ".join(tokens[at : at + size])) if size > 1 else tokens[at]
         if known:
             kind, *keys = lexicon[known[-1]].split("\t")
             if keys:

@@ -76,7 +76,7 @@ def _suggestions(home: str, prompt: str, agent: str, folder: str) -> list[str]:
 
 
 def _is_only_a_name(name: str) -> bool:
-    """A name is all of a skill that reaches the agent from here, so it must not be able to carry a sentence."""
+    """A name is all of a skill that reaches the agent from here, so it must be too short for orders."""
     parts = name.translate(str.maketrans("-_.:", "////")).split("/")
     words = len(parts) + sum(not letter.isascii() for letter in name) / 2
     return len(name) <= _MAX_NAME and words <= _MAX_NAME_WORDS and "".join(parts).isalnum()

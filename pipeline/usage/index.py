@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 
-from skillsift.gates.usage.keywords import Reading
+from skillsift.gates.usage.keywords import Reading, asking_parts
 from skillsift.gates.usage.triggers import Verdict, verdict_on
 from skillsift.gates.usage.words import stem, tokens_of, wordings
 
@@ -58,7 +58,7 @@ class Index:
         text = text.encode(errors="replace").decode().replace("\0", " ")
         if not text.isascii():
             text = text.translate(str.maketrans(self._fact("traditional"), self._fact("simplified")))
-        stems = [*map(stem, tokens_of(text))]
+        stems = [stem(token) for part in asking_parts(text) for token in tokens_of(part)]
         possible = {wording for start in range(len(stems)) for wording in wordings(stems, start)}
         reading = Reading(text, dict(self._select(f"SELECT * FROM lexicon WHERE wording {_AMONG}", possible)))
         keys = {key for word in reading.words for key in word.keys}

@@ -41,7 +41,7 @@ class Override(Section):
         return TIERS.get(value.strip().lower(), value) if isinstance(value, str) else value
 
     def applied_to(self, derived: "Triggers") -> "Triggers":
-        """Giving phrases or terms replaces all the derived matching. Other keys replace only their own part."""
+        """Giving phrases or terms replaces all the derived matching. Other keys replace their own part."""
         triggers = derived.copy()
         if self.phrases is not None or self.terms is not None:
             triggers["phrases"] = {

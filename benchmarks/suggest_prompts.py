@@ -1,0 +1,48 @@
+"""Labelled prompts, and the corpus skills that count as installed for them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillsift.gates.reading.frontmatter import parse_document
+from skillsift.gates.usage.derive import derive, narrower_names
+from skillsift.pipeline.usage.index import Index
+from skillsift.pipeline.usage.indexing import Call, Entry, build_index
+from skillsift.pipeline.usage.settings import UsageSettings
+
+DATA = Path(__file__).parent / "data"
+SETS = {
+    "tuning": "prompt-skills.txt",
+    "tuning-2": "prompt-skills-2.txt",
+    "heldout": "prompt-skills.txt",
+}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    skills: frozenset[str]
+
+
+def prompts_of(name: str) -> list[Prompt]:
+    rows = map(json.loads, (DATA / f"prompts-{name}.jsonl").read_text(encoding="utf-8").splitlines())
+    return [Prompt(row["prompt"], frozenset(row["skills"])) for row in rows]
+
+
+def folders_of(name: str, corpus: Path) -> dict[str, Path]:
+    return {key: corpus / key.replace(":", "/") for key in (DATA / SETS[name]).read_text("utf-8").split()}
+
+
+def entries_of(folders: dict[str, Path]) -> list[Entry]:
+    """With derived triggers only, and no gate: a skill that is Blocked for some users is not for others."""
+    entries = []
+    narrower = narrower_names(folder.name for folder in folders.values())
+    for key, folder in folders.items():
+        triggers = derive(parse_document((folder / "SKILL.md").read_bytes()), folder.name)
+        triggers["negative"] += narrower[folder.name]
+        entries.append(Entry(key, [Call("", "", folder.name)], triggers))
+    return entries
+
+
+def index_of(entries: list[Entry]) -> Index:
+    return Index(build_index(entries, UsageSettings().minimum_score))

@@ -1,0 +1,60 @@
+"""How often derived triggers offer the right skill, and how often they speak when no skill is needed."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from suggest_prompts import SETS, entries_of, folders_of, index_of, prompts_of
+
+from skillsift.gates.usage.triggers import settle
+from skillsift.queries.tokens import has_chinese
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder of OWNER/NAME checkouts")
+    parser.add_argument("--prompts", choices=SETS, default="heldout")
+    parser.add_argument("--errors", action="store_true", help="list the mistakes, on a tuning set")
+    options = parser.parse_args()
+    if options.errors and options.prompts == "heldout":
+        parser.error("the held-out prompts give totals only")
+    index = index_of(entries_of(folders_of(options.prompts, options.corpus)))
+    counts: Counter[tuple[str, str]] = Counter()
+    for prompt in prompts_of(options.prompts):
+        verdicts = settle(index.verdicts(prompt.text))
+        offered = [each.key for each in verdicts if each.why == "fired"]
+        right = not prompt.skills.isdisjoint(offered)
+        facts = {
+            "needed": bool(prompt.skills),
+            "found": right,
+            "first": right and offered[0] in prompt.skills,
+            "offers": len(offered) if prompt.skills else 0,
+            "unneeded": not prompt.skills,
+            "noise": bool(offered and not prompt.skills),
+        }
+        for group in ("all", "Chinese" if has_chinese(prompt.text) else "English"):
+            counts.update({(group, name): int(value) for name, value in facts.items()})
+        if options.errors and (facts["noise"] or (prompt.skills and not right)):
+            shown = [each for each in verdicts if each.key in (prompt.skills or offered)]
+            print(
+                "missed" if prompt.skills else "noise ",
+                prompt.text,
+                [(v.skill, v.score, v.matched) for v in shown],
+            )
+    for group in ("all", "English", "Chinese"):
+        shares = [
+            f"{title} {counts[group, part]}/{counts[group, whole]} ({counts[group, part] / counts[group, whole]:.1%})"
+            for title, part, whole in (
+                ("right skill offered", "found", "needed"),
+                ("offered first", "first", "needed"),
+                ("offered when none is needed", "noise", "unneeded"),
+            )
+        ]
+        print(f"{group:8}", ", ".join(shares))
+    print(
+        f"suggestions for a prompt that needs a skill: {counts['all', 'offers'] / counts['all', 'needed']:.2f}"
+    )
+
+
+if __name__ == "__main__":
+    main()
