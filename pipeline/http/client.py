@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import logging
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -26,6 +27,9 @@ from skillsift.pipeline.workspace import Workspace
 MAX_JSON_BYTES = 8_000_000
 _KEPT_SECONDS = 90 * 86_400
 _MAX_CACHE_BYTES = 500_000_000
+
+# hishel goes on without a damaged cache, but would log a traceback for every request.
+logging.getLogger("hishel").addHandler(logging.NullHandler())
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)

@@ -15,7 +15,6 @@ from skillsift.pipeline.sources.foreign import tables
 from skillsift.pipeline.sources.links import hits_in
 from skillsift.queries.language import Phrase
 
-SITE = re.compile(r"[a-z0-9][a-z0-9-]*")
 _EMPTY = 66
 _MAX_HITS = 10
 

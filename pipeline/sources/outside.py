@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -51,8 +51,12 @@ def search_outside(search: Search, sources: Sequence[Source]) -> Found:
     found = Found()
     progress = search.workspace.progress
     # These threads only wait. The work itself is done on the workspace's, which bound the connections.
-    with ThreadPoolExecutor(len(sources)) as waiters, progress.task("Searching", len(sources)) as advance:
-        for result in waiters.map(partial(_search_one, search), sources):
+    waiters = ThreadPoolExecutor(len(sources))
+    with progress.task("Searching", len(sources)) as advance:
+        results = waiters.map(partial(_search_one, search), sources)
+        waiters.shutdown(wait=False)
+        search.workspace.matcher.probe()  # loads the model while the network is being waited for
+        for result in results:
             found.extend(result)
             advance(1)
     return found
@@ -66,13 +70,14 @@ def why_skipped(search: Search, source: Source) -> Phrase | None:
 def within(search: Search, tasks: Sequence[Callable[[], T]], seconds: float) -> tuple[list[T], list[Phrase]]:
     """The results that came in time, in order, and why the others did not."""
     futures = [search.workspace.threads.submit(task) for task in tasks]
-    done, late = wait(futures, seconds)
-    for future in late:
-        future.cancel()
-    results, faults = [], [_OUT_OF_TIME] if late else []
-    for future in (each for each in futures if each in done):
+    end = time.monotonic() + seconds
+    results, faults = [], []
+    for future in futures:
         try:
-            results.append(future.result())
+            results.append(future.result(max(0, end - time.monotonic())))
+        except TimeoutError:
+            future.cancel()
+            faults.append(_OUT_OF_TIME)
         except (UnreachableError, InputError) as error:
             faults.append(error.reason if isinstance(error, ServiceError) else Phrase.same(str(error)))
         except (ValueError, LookupError, TypeError) as error:  # a listing odder than any we foresaw

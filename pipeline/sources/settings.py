@@ -22,6 +22,7 @@ DEFAULT_CATALOGUES = (
     "wshobson/agents",
     "JimLiu/baoyu-skills",
 )
+_PUBLIC_SITES = ("reddit", "twitter", "youtube", "tiktok", "bilibili", "xiaohongshu", "zhihu", "weibo")
 
 
 def _base_url(url: str) -> str:
@@ -55,6 +56,8 @@ class SourceSettings(Section):
     opencli: str | None = None
     """The OpenCLI program. It drives the user's own browser, so it is used only when named here."""
     opencli_engine: str = "duckduckgo"
+    opencli_sites: dict[str, str] = {site: site for site in _PUBLIC_SITES} | {"hacker news": "hackernews"}
+    """Each platform's OpenCLI site. None that searches the user's own mail or documents is a default."""
     opencli_profile: str | None = None
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = ()
     """Private networks that a registry's links may lead into."""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from skillsift.pipeline.sources.base import Call, Search, Source, Steps
-from skillsift.pipeline.sources.opencli import SITE, ask_opencli
+from skillsift.pipeline.sources.opencli import ask_opencli
 from skillsift.pipeline.sources.searxng import ask_searxng
 from skillsift.pipeline.sources.wording import best_queries
 from skillsift.queries.language import Phrase
@@ -19,7 +19,10 @@ _NO_OPENCLI = Phrase(
     en="Set sources.opencli to use a platform's own search.",
     zh="设置 sources.opencli 后即可使用平台自己的搜索。",
 )
-_NO_PLATFORM = Phrase(en="No step depends on a platform.", zh="没有依赖某个平台的步骤。")
+_NO_PLATFORM = Phrase(
+    en="No step depends on a platform in sources.opencli_sites.",
+    zh="没有步骤依赖 sources.opencli_sites 中的平台。",
+)
 _NO_CACHE = Phrase(en="OpenCLI can't search offline.", zh="OpenCLI 无法离线搜索。")
 
 
@@ -54,17 +57,15 @@ class Platform(Source):
     def why_skipped(self, steps: Steps) -> Phrase | None:
         if not self.settings.opencli:
             return _NO_OPENCLI
-        return None if _questions(steps) else _NO_PLATFORM
+        return None if self._questions(steps) else _NO_PLATFORM
 
     def calls(self, search: Search) -> list[Call]:
-        return [partial(ask_opencli, search, self.name, _questions(search.steps))]
+        return [partial(ask_opencli, search, self.name, self._questions(search.steps))]
 
-
-def _questions(steps: Steps) -> list[tuple[str, str]]:
-    sites = [((step.card.platform or "").strip().lower(), [(step, queries)]) for step, queries in steps]
-    return [
-        (site, f"{words} skill")
-        for site, step in sites
-        if SITE.fullmatch(site)
-        for words in best_queries(step, 1, 1)
-    ]
+    def _questions(self, steps: Steps) -> list[tuple[str, str]]:
+        return [
+            (site, f"{words} skill")
+            for step, queries in steps
+            if (site := self.settings.opencli_sites.get((step.card.platform or "").strip().lower()))
+            for words in best_queries([(step, queries)], 1, 1)
+        ]

@@ -12,9 +12,10 @@ from skillsift.queries.needs import plan_step
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+def project(tmp_path, home, monkeypatch):
     (folder := tmp_path / "work").mkdir(exist_ok=True)
     monkeypatch.chdir(folder)
+    monkeypatch.setenv("SKILLSIFT_MATCHING__MODELS", "none")
     return folder
 
 

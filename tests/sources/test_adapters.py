@@ -191,7 +191,12 @@ def opencli(tmp_path, world, monkeypatch):
 
 def test_opencli_serves_web_and_platform_one_call_at_a_time(opencli, search):
     calls = opencli()
-    found = search("web", "platform", needs=[plan_step("read a thread", StepCard(platform="Reddit"))])
+    found = search(
+        "web",
+        "platform",
+        needs=[plan_step("read a thread", StepCard(platform=name)) for name in ("Reddit", "gmail")],
+        queries_per_step=1,
+    )
     assert [(each.status, each.hits) for each in found.reports] == [("ok", 1), ("ok", 1)]
     assert {call[0] for call in calls()} == {"duckduckgo", "reddit"}
 

@@ -44,7 +44,7 @@ def crowd(world, home):
 
 
 def installed_command(world, *arguments, **variables):
-    environment = os.environ | world.environment | {"SKILLSIFT_MATCHING__MODELS": "none"} | variables
+    environment = os.environ | world.environment | variables
     command = [Path(sys.executable).with_name("skillsift"), *arguments, "--no-trial", "--format", "json"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert "Traceback" not in done.stderr and "dummy-token" not in done.stdout + done.stderr

@@ -6,6 +6,7 @@ from email.utils import formatdate
 import httpx
 import pytest
 from pydantic import BaseModel
+from support.skills import write_files
 from support.standins_server import Response, Server
 
 from skillsift.pipeline.http.client import Service, http_for
@@ -50,6 +51,12 @@ def test_a_fresh_reply_is_reused_and_a_stale_one_is_revalidated(respx_mock):
     assert get_afresh(fresh_seconds=0) == 1
     assert route.calls.last.request.headers["if-none-match"] == '"a"'
     assert (get_afresh(fresh_seconds=0), get_afresh(offline=True)) == (2, 2)
+
+
+def test_a_damaged_cache_is_done_without(respx_mock, home):
+    write_files(home, {"state/cache/http/replies.db": "not a database" * 100})
+    respx_mock.get(f"{BASE}/x").respond(json={"n": 1})
+    assert get_afresh() == 1
 
 
 def test_offline_makes_no_request_and_admits_a_miss(respx_mock):
