@@ -27,7 +27,8 @@ def load_corpus(folders: list[Path], store: Store, fold: bool = True) -> Corpus:
         for place, _, names in os.walk(repository):
             if "SKILL.md" in names:
                 data = Path(place, "SKILL.md").read_bytes()
-                key = f"{repository.parent.name}/{repository.name}:{Path(place).relative_to(repository).as_posix()}"
+                path = Path(place).relative_to(repository).as_posix()
+                key = f"{repository.parent.name}/{repository.name}:{path}"
                 found[key] = (hashlib.sha1(b"blob %d\0%s" % (len(data), data)).hexdigest(), data)
     contents = dict(found.values())
     store.documents.save(

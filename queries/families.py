@@ -7,9 +7,9 @@ from skillsift.queries.cards import Family, Query, Step
 from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Language
 from skillsift.queries.needs import read_flow, wording_of
-from skillsift.queries.terms import Term, terms_of
-from skillsift.queries.tokens import WORD, has_chinese, rows_of
-from skillsift.queries.weights import weight_of
+from skillsift.queries.terms import Term
+from skillsift.queries.tokens import WORD, has_chinese, normalise, rows_of, singular
+from skillsift.queries.weights import weighed_terms, weight_of
 
 _MAX_SUBJECTS = 3
 _NO_OPEN_API = ("social media", "WeChat", "Bilibili", "Zhihu", "Douban", "Taobao", "NotebookLM")
@@ -26,8 +26,10 @@ class _Gist:
 
 
 def queries_for(step: Step) -> list[Query]:
-    """Best first: family by family, the step's own language ahead of the other."""
+    """Best first: family by family, the step's own language ahead of the other. None if it has no words."""
     gist = _gist(step)
+    if not gist.subjects and not gist.action:
+        return []
     languages: tuple[Language, Language] = ("zh", "en") if step.language == "zh" else ("en", "zh")
     worded = {language: _worded(gist, language) for language in languages}
     return [
@@ -40,18 +42,18 @@ def queries_for(step: Step) -> list[Query]:
 def _gist(step: Step) -> _Gist:
     text = wording_of(step)
     flow, concepts = read_flow(text)
-    stated = read_flow(step.card.operation or "")[0].operation
-    action = stated or flow.operation
-    terms = {term.concept or term.stems or term.text: term for term in reversed(terms_of(text))}.values()
+    action = read_flow(normalise(step.card.operation or ""))[0].operation or flow.operation
+    terms = list(weighed_terms(text))
     things = [term for term in terms if not term.concept or term.concept.kind not in ("action", "quality")]
-    things.sort(key=lambda term: (-weight_of(term), term.start))
-    strong = [term for term in things if weight_of(term) >= 1.5][:_MAX_SUBJECTS]
-    chosen = strong if len(strong) > 1 else things[:2]
+    strong = [term for term in things if weight_of(term) >= 1.4][:_MAX_SUBJECTS]
+    chosen = (
+        strong if len(strong) > 1 else [term for term in things if weight_of(term) >= 0.6][:2] or things[:2]
+    )
     # Names and sources lead, as in a title: "PDF table", not "table PDF".
     chosen.sort(key=lambda term: (term.concept in flow.outputs, not _is_named(term), term.start))
     quality = next((concept for concept in concepts if concept.kind == "quality"), None)
     if not chosen and not action:
-        chosen = list(terms)[:2] or [Term(word, 0, 0, word, None) for word in WORD.findall(text)[:3]]
+        chosen = terms[:2] or [Term(word[:40], 0, 0, word[:40], None) for word in WORD.findall(text)[:3]]
         quality = None
     return _Gist(tuple(chosen), flow.outputs, action, quality)
 
@@ -83,7 +85,7 @@ def _worded(gist: _Gist, language: Language) -> dict[Family, str]:
         ),
         "integration": _typed([*_reached(gist, subjects, verb), _route(gist, language)]),
         "supporting": _supporting(gist, language),
-        "github": _typed([*[*subjects, verb][:2], "filename:SKILL.md"]).replace("  ", " "),
+        "github": _typed([*[*subjects, verb][:2], "filename:SKILL.md"]),
     }
 
 
@@ -91,10 +93,11 @@ _QUALITY_NOUNS = ("performance", "security", "privacy", "compliance", "accessibi
 
 
 def _usual(term: Term, language: Language) -> str:
-    """The user's own word where it is a name or has no concept, else the wording that titles use."""
-    if term.concept and not term.concept.is_named and len(term.concept.english) < 4:
-        return term.concept.say(language)
-    return term.say(language)
+    """The user's own word, save that a file format goes by its usual name."""
+    if term.concept and term.concept.kind == "format" and term.concept.name[0].isupper():
+        return "PPT" if term.concept.name == "PowerPoint" and language == "zh" else term.concept.name
+    word = term.say(language)
+    return singular(word) if term.concept and singular(word) in term.concept.english else word
 
 
 def _noun(action: Concept) -> str:

@@ -10,7 +10,8 @@ _Side = Literal["source", "target"]
 
 _CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|[。\n]")
 _CUE = re.compile(
-    r"(?P<source>\b(?:from|out of|based on|given|inside|within|in (?:this|these|my|our|an?))\b|[从把将]|根据|基于|照着|按照)"
+    r"(?P<source>\b(?:from|out of|based on|given|inside|within|in (?:this|these|my|our|an?))\b"
+    r"|[从把将]|根据|基于|照着|按照)"
     r"|(?P<target>\b(?:into|to|as|onto)\b|->|→|[成为到至转])"
     r"|(?P<aside>\b(?:for|with|when|that|which|so|using|via|about|by)\b|[,(用给])",
     re.IGNORECASE,
@@ -67,15 +68,20 @@ def _flow(text: str, start: int, end: int, found: Sequence[Mention]) -> Flow:
 
 
 def _main_action(text: str, actions: Sequence[Mention]) -> Mention | None:
+    """The first thing to be done. What is done already ("scanned", "写好的", "写完了") only describes."""
+
+    def describes(mention: Mention) -> bool:
+        return text.startswith(("的", "好的", "完", "好了"), mention.end) or text.endswith(
+            "ed", 0, mention.end
+        )
+
     def is_verb(mention: Mention) -> bool:
         before = text[max(0, mention.start - 6) : mention.start].lower().split()[-1:]
-        described = text[mention.end : mention.end + 2].startswith(("的", "好的")) or text[
-            : mention.end
-        ].endswith("ed")
-        return not described and before not in (["a"], ["an"], ["the"], ["my"], ["our"], ["this"])
+        is_noun = before in (["a"], ["an"], ["the"], ["my"], ["our"], ["this"])
+        return not is_noun and mention.concept.name not in ("automate", "read")
 
-    telling = [mention for mention in actions if mention.concept.name not in ("automate", "read")]
-    return next(filter(is_verb, telling), None) or next(iter(telling or actions), None)
+    wanted = [mention for mention in actions if not describes(mention)]
+    return next(filter(is_verb, wanted), None) or next(iter(wanted), None)
 
 
 def _side(text: str, mention: Mention, cue: str | None, action: Mention | None) -> _Side | None:

@@ -6,9 +6,11 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from skillsift.queries.language import Language, Phrase
-from skillsift.queries.tokens import WORD, has_chinese, rows_of, singular
+from skillsift.queries.tokens import HAN_RUN, WORD, has_chinese, rows_of, singular
 
 Kind = Literal["action", "format", "artefact", "platform", "technology", "quality", "topic"]
+
+_CJK = "\u3000"
 
 _FILES: dict[Kind, str] = {
     "action": "actions",
@@ -55,12 +57,8 @@ class Concept:
         return any(name in names for name in self.lineage())
 
 
-class Piece(NamedTuple):
-    """A word of normalised text, and where it stands."""
-
-    text: str
-    start: int
-    end: int
+Piece = tuple[str, int, int]
+"""A word of normalised text, with its start and its end."""
 
 
 class Mention(NamedTuple):
@@ -78,37 +76,46 @@ class Glossary:
     prefixes: set[str] = field(default_factory=set)
 
     def add(self, wording: str, meaning: Concept) -> None:
-        key = ""
-        for word in WORD.findall(wording):
-            for part in word if has_chinese(word) else [word]:
-                self.prefixes.add(key)
-                key = extended(key, part)
+        if wording.isalpha() and wording.isascii():
+            key = singular(wording)
+        elif HAN_RUN.fullmatch(wording):
+            key = wording
+            self.prefixes.update(key[:size] for size in range(1, len(key)))
+        else:
+            key = ""
+            for word in WORD.findall(wording):
+                for part in word if has_chinese(word) else [word]:
+                    self.prefixes.add(key)
+                    key = _extended(key, part)
         self.by_key.setdefault(key, meaning)
         if wording[0] == "=":
             self.capitalised.add(key)
 
     def longest(self, pieces: Sequence[Piece], first: int, chinese: bool) -> tuple[Concept | None, int]:
         """The concept that the most pieces from `first` spell, and the index after them."""
-        found, after, key = None, first + 1, ""
-        for index in range(first, len(pieces)):
-            piece = pieces[index]
-            if key and piece.start - pieces[index - 1].end > 1:
+        word, start, end = pieces[first]
+        key = singular(word)
+        found, after = self.by_key.get(key), first + 1
+        if found and key in self.capitalised and not chinese and not _is_name(word, start):
+            found = None
+        while key in self.prefixes and (first := first + 1) < len(pieces):
+            word, start, next_end = pieces[first]
+            # Latin words may stand one space or hyphen apart; between Chinese ones that would be a comma.
+            if start - end > (key[-1] < _CJK or word[0] < _CJK):
                 break
-            key = extended(key, piece.text)
-            if key in self.by_key and (chinese or key not in self.capitalised or _is_name(piece)):
-                found, after = self.by_key[key], index + 1
-            if key not in self.prefixes:
-                break
+            key, end = _extended(key, word), next_end
+            if key in self.by_key:
+                found, after = self.by_key[key], first + 1
         return found, after
 
 
-def _is_name(piece: Piece) -> bool:
-    return piece.text[0].isupper() and (piece.start > 0 or piece.text not in ("Go", "Zoom"))
+def _is_name(word: str, start: int) -> bool:
+    return word[0].isupper() and (start > 0 or word not in ("Go", "Zoom"))
 
 
-def extended(key: str, word: str) -> str:
+def _extended(key: str, word: str) -> str:
     """The look-up key of a wording, one word longer. Only Latin words are kept apart by a space."""
-    gap = " " if key and key[-1] < "\u3000" and word[0] < "\u3000" else ""
+    gap = " " if key and key[-1] < _CJK and word[0] < _CJK else ""
     return key + gap + singular(word)
 
 
@@ -162,13 +169,13 @@ def mentions(text: str) -> list[Mention]:
     pieces: list[Piece] = []
     for word in WORD.finditer(text):
         if chinese and has_chinese(word[0]):
-            pieces += [Piece(letter, at, at + 1) for at, letter in enumerate(word[0], word.start())]
+            pieces += [(letter, at, at + 1) for at, letter in enumerate(word[0], word.start())]
         else:
-            pieces.append(Piece(word[0], *word.span()))
+            pieces.append((word[0], word.start(), word.end()))
     found, index = [], 0
     while index < len(pieces):
         meaning, after = known.longest(pieces, index, chinese)
-        start, end = pieces[index].start, pieces[after - 1].end
+        start, end = pieces[index][1], pieces[after - 1][2]
         if meaning and (end - start > 1 or text[start] in "X写画转"):
             found.append(Mention(meaning, start, end))
         index = after

@@ -5,33 +5,49 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from skillsift.queries.cards import Step, StepCard
-from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Phrase
 from skillsift.queries.needs import MAX_CHARACTERS, plan_step, read_flow, wording_of
 from skillsift.queries.terms import Term, terms_of
-from skillsift.queries.tokens import has_chinese, normalise
+from skillsift.queries.tokens import WORD, has_chinese, normalise
+from skillsift.queries.weights import weight_of
 
 _SEQUENCE = (
     r"\b(?:and |, ?)?(?:then|after that|afterwards|finally|lastly)\b,?|\b(?:next|also),"
-    r"|然后再?|接着|随后|最后再?(?!一)|接下来|(?<=[，,])\s*(?:再|之后再?|顺便|另外|还要|还得|同时)"
+    r"|然[后後]再?|接[着著]|[随隨][后後]|最[后後]再?(?![一的])|接下[来來]"
+    r"|(?<=[，,])\s*(?:再|之[后後]再?|[顺順]便|另外|[还還][要得])"
 )
 _BREAK = re.compile(
-    rf"(?P<hard>{_SEQUENCE}|[;；\n]|->|→|(?:^|\s)\d{{1,2}}[.)、]\s)"
-    r"|(?P<soft>[.!?](?:\s|$)|[。！？]|,? and |, | plus |[，、]|,(?!\d)|并且|(?<![合兼吞])并(?![行发成列])|以及)",
+    rf"(?P<hard>{_SEQUENCE}|[;；\n]|(?:^|\s)\d{{1,2}}(?:[.)]\s|、))"
+    r"|(?P<soft>[.!?](?:\s|$)|[。！？]|,? and |, | plus | ?(?:->|→)|[，、]|,(?!\d)"
+    r"|[并並]且|(?<![合兼吞])[并並](?![行发發列])|以及)",
     re.IGNORECASE,
 )
 _OPENER = re.compile(
-    r"^(?:[-*•\s,，]+|(?:and|first(?:ly)?|please|also|help me|i(?: would|'d) like to|(?:i|we) (?:want|need|have) to)\b"
-    r"|首先|先|请|帮我|我想要?|我要|我需要|再)+",
+    r"^(?:[-*•\s,，]|\d\d?(?:[.)] |、)"
+    r"|(?:and|first(?:ly)?|please|also|help me|i(?: would|'d) like to"
+    r"|(?:i|we) (?:want|need|have) to)\b|首先|先|[请請](?![求假])|[帮幫]我|我想要?|我要|我需要|再)+",
     re.IGNORECASE,
 )
-_PLAIN_VERB = re.compile(
-    r"(?i)(?:turn|get|put|give|take|do|keep|tell|show|ship|push|open|log|map|drop|move)\b"
+_ENGLISH_VERB = re.compile(
+    r"(?i)(?:turn|get|put|give|take|do|tell|show|see|ship|push|open|log|move|set)\b"
+    r"|(?!(?:in|on|at|of|for|from|with|without|to|into|by|as|if|but|so|when|where|while|because|since|all|both"
+    r"|which|that|like|about|is|are|has|have|not|only|just|keep|especially|\w+ing)\b)"
+    r"[a-z-]+ (?:the|an?|it|them|me|us|my|our|each|every|these|those|this)\b"
 )
-_PRONOUN = re.compile(
-    r"(?i)\b(?:it|them|that|those|the results?)\b(?= (?:to|into|as|on|in|for|with|up|out)\b|$)"
+_CHINESE_VERB = re.compile(r"[把将给帮用从按做定补列出配建记查]|根据|基于|在.{1,12}[上里中]")
+_CHINESE_ASIDE = re.compile(r"要|不|别|最好|尽量|其中|包括|比如|保留|保持|注意|因为|但|如果|必须")
+_PRONOUN = re.compile(r"(?i)\b(?:it|them|each one|the results?)\b(?! (?:is|was|can|will|has|are)\b)")
+_CHANGES_SUBJECT = (
+    "convert",
+    "write",
+    "design",
+    "extract",
+    "transcribe",
+    "fetch",
+    "save",
+    "organize",
+    "search",
 )
-_CHINESE_FRAME = re.compile(r"[把将给用从对按]|根据|基于|做|出[个一份]|配[个一上几张]")
 
 
 def split_goal(text: str) -> list[str]:
@@ -42,7 +58,7 @@ def split_goal(text: str) -> list[str]:
     for mark in [*_BREAK.finditer(text), None]:
         clause = text[start : mark.start() if mark else None]
         bare = _OPENER.sub("", clause).strip(" ,.，。")
-        if bare and (not steps or forced or _is_new_step(steps[-1], bare, joint)):
+        if bare and (not steps or forced or _is_new_step(normalise(steps[-1]), normalise(bare), joint)):
             steps.append(bare)
         elif bare:
             steps[-1] += joint + clause.rstrip(" ,.，。")
@@ -54,38 +70,50 @@ def split_goal(text: str) -> list[str]:
 
 def _is_new_step(before: str, clause: str, joint: str) -> bool:
     """Only a second thing to do opens a step: "tables and charts" and "read and edit PDFs" are one each."""
-    earlier, terms = terms_of(before), terms_of(clause)
-    has_action = any(map(_is_action, earlier)) or _opens_with_verb(before, earlier)
-    shares_object = joint.strip() in ("and", "、", "并") and all(map(_is_action, earlier))
-    return has_action and not shares_object and _opens_with_verb(clause, terms)
+    earlier = terms_of(before)
+    if not any(map(_is_action, earlier)) and not _opens_with_verb(before, joint):
+        return False
+    only_verbs = joint != "，" and all(map(_is_action, earlier)) and len(WORD.findall(before)) <= len(earlier)
+    return not only_verbs and _opens_with_verb(clause, joint)
 
 
-def _opens_with_verb(clause: str, terms: Sequence[Term]) -> bool:
+def _opens_with_verb(clause: str, joint: str) -> bool:
+    terms = terms_of(clause)
     if has_chinese(clause):
-        return bool(_CHINESE_FRAME.match(clause)) or (len(terms) > 1 and any(map(_is_action, terms[:3])))
-    first = terms[0] if terms else None
-    is_verb = first is not None and first.start == 0 and _is_action(first) and " " in clause
-    return bool(_PLAIN_VERB.match(clause)) or (is_verb and not clause.split()[0].endswith(("ion", "ed")))
+        # 、 mostly lists nouns, so there the verb has to come first.
+        leading = terms[: 1 if joint == "、" else 5]
+        acts = _CHINESE_VERB.match(clause) or (len(clause) > 2 and any(map(_is_action, leading)))
+        return bool(acts) and not _CHINESE_ASIDE.match(clause)
+    is_verb = bool(terms) and terms[0].start == 0 and _is_action(terms[0]) and " " in clause
+    is_noun = is_verb and clause.split()[0].endswith(("ion", "ed", "ing", "ment", "sis", "s"))
+    return bool(_ENGLISH_VERB.match(clause)) or (is_verb and not is_noun)
 
 
 def _is_action(term: Term) -> bool:
     return term.concept is not None and term.concept.kind == "action"
 
 
+def _is_thing(term: Term) -> bool:
+    """A WeChat article is one; WeChat alone is a place."""
+    return term.concept is not None and (not term.concept.is_named or term.text.endswith("article"))
+
+
 def _with_objects(steps: Sequence[str]) -> list[str]:
     """Name what "it" stands for, since each step is searched for alone."""
     whole: list[str] = []
-    latest: Concept | None = None
+    subject = ""
     for step in steps:
-        flow, concepts = read_flow(normalise(step))
-        if latest and has_chinese(step):
-            if all(concept.kind in ("action", "quality") for concept in concepts) and len(step) < 9:
-                step = f"把{latest.say('zh')}{re.sub('^[把将](?:它们?|其)', '', step)}"
-        elif latest:
-            step = _PRONOUN.sub(f"the {latest.name}", step, count=1)
-        whole.append(step)
-        things = [thing for thing in (*flow.outputs, *flow.inputs) if thing.kind in ("format", "artefact")]
-        latest = things[0] if things else latest
+        flow, terms = read_flow(normalise(step))[0], terms_of(step)
+        if subject and not has_chinese(step):
+            whole.append(_PRONOUN.sub(f"the {subject}", step, count=1))
+        elif subject and terms and all(_is_action(term) or weight_of(term) < 1 for term in terms):
+            whole.append(f"把{subject}{re.sub('^[把将將](?:它[们們]?|其)', '', step)}")
+        else:
+            whole.append(step)
+        changes = flow.operation is not None and flow.operation.is_a(*_CHANGES_SUBJECT)
+        things = (*flow.outputs[:1], *flow.inputs) if changes or not subject else ()
+        named = (term.text for thing in things for term in terms if term.concept is thing and _is_thing(term))
+        subject = next(named, subject)
     return whole
 
 

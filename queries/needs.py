@@ -4,10 +4,11 @@ import re
 
 from skillsift.queries.cards import Access, Step, StepCard
 from skillsift.queries.flow import Flow, flows_of
-from skillsift.queries.glossary import Concept, Mention
+from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Language
-from skillsift.queries.terms import terms_of
+from skillsift.queries.terms import mentions_of
 from skillsift.queries.tokens import mostly_chinese, normalise
+from skillsift.queries.weights import request_in
 
 MAX_CHARACTERS = 4000
 """How much of a need is read. A page of task description fits."""
@@ -16,12 +17,14 @@ WRITES = ("publish", "send", "upload", "deploy", "reply", "book", "submit", "sha
 READS = ("fetch", "search", "read", "monitor", "research")
 
 _CONSTRAINT = re.compile(
-    r"(?:\b(?:without|must(?: not)?|but not|do not use|don't use|no (?=api|paid|account|network|internet|cloud))"
-    r"|不要|不得|不用|不能用|别用|必须|无需|不依赖|不联网|不上传)[^,.;!?。]*",
+    r"(?:\b(?:without|must(?: not)?|but not|do not use|don't use"
+    r"|no (?=api|paid|account|network|internet|cloud))"
+    r"|(?<![要用])不[要用]|不得|不能用|别用|必须|无需|不依赖|不联网|不上传)[^,.;!?。]*",
     re.IGNORECASE,
 )
 _STAYS_LOCAL = re.compile(
-    r"\b(?:offline|locally|on[- ]device|without upload\w*|no (?:network|internet|cloud))\b|离线|不联网|不要?上传|在本[地机]",
+    r"\b(?:offline|locally|on[- ]device|without upload\w*|no (?:network|internet|cloud))\b"
+    r"|离线|不联网|不要?上传|在本[地机]",
     re.IGNORECASE,
 )
 
@@ -54,9 +57,11 @@ def plan_step(need: str, card: StepCard | None = None) -> Step:
 def read_flow(text: str) -> tuple[Flow, list[Concept]]:
     """The main flow of normalised `text`, and every concept in it, leaving its constraints aside."""
     text = without_constraints(text)
-    found = [Mention(term.concept, term.start, term.end) for term in terms_of(text) if term.concept]
+    found = mentions_of(text)
     flows = list(flows_of(text, found))
-    fullest = max(flows, key=lambda f: (bool(f.operation), bool(f.inputs) + bool(f.outputs)), default=Flow())
+    request = request_in(text)
+    asked = flows if request == text else list(flows_of(request, mentions_of(request)))
+    fullest = max(asked, key=lambda f: (bool(f.operation), bool(f.inputs) + bool(f.outputs)), default=Flow())
     # "I have a scanned contract. Pull out the tables": the input often comes a sentence earlier.
     inputs = fullest.inputs or next((flow.inputs for flow in flows if flow.inputs), ())
     return fullest._replace(inputs=inputs), [mention.concept for mention in found]

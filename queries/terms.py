@@ -1,12 +1,13 @@
 """The words that carry a text's meaning, each with its English, so that either language meets the other."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skillsift.queries.dictionary import chinese_for, english_for, own_words
-from skillsift.queries.glossary import Concept, Piece, glossary
+from skillsift.queries.glossary import Concept, Mention, Piece, glossary
 from skillsift.queries.language import Language
-from skillsift.queries.tokens import WORD, has_chinese, normalise, singular, stem, stopwords
+from skillsift.queries.tokens import HAN_RUN, WORD, has_chinese, normalise, singular, stem, stopwords
 
 _LONGEST_WORD = 40
 
@@ -22,39 +23,46 @@ class Term(NamedTuple):
 
     @property
     def stems(self) -> tuple[str, ...]:
-        words = WORD.findall(self.english)
-        return tuple(stem(word) for word in words if len(words) == 1 or word.lower() not in stopwords())
+        return _stems(self.english)
 
     def say(self, language: Language) -> str:
-        if (
-            has_chinese(self.text) == (language == "zh")
-            or self.concept
-            and self.concept.say(language) == self.text
-        ):
+        usual = self.concept.say(language) if self.concept else None
+        if has_chinese(self.text) == (language == "zh") or usual == self.text:
             return self.text
         if language == "en":
             return self.english or self.text
-        return self.concept.say("zh") if self.concept else chinese_for(singular(self.text)) or self.text
+        return usual or chinese_for(singular(self.text)) or self.text
 
 
-def terms_of(text: str) -> list[Term]:
+@lru_cache(maxsize=100_000)
+def _stems(english: str) -> tuple[str, ...]:
+    words = WORD.findall(english)
+    return tuple(stem(word) for word in words if len(words) == 1 or word.lower() not in stopwords())
+
+
+@lru_cache(maxsize=1024)
+def terms_of(text: str) -> tuple[Term, ...]:
     """Positions refer to the normalised text."""
     text = normalise(text)
     chinese = has_chinese(text)
-    pieces = list(_pieces(text)) if chinese else [Piece(m[0], *m.span()) for m in WORD.finditer(text)]
+    pieces = list(_pieces(text)) if chinese else [(m[0], m.start(), m.end()) for m in WORD.finditer(text)]
     known, skipped = glossary(), stopwords()
     terms, index = [], 0
     while index < len(pieces):
         concept, after = known.longest(pieces, index, chinese)
         if chinese and (longer := _own_word_end(pieces, index)) > after:
             concept, after = None, longer
-        start, end = pieces[index].start, pieces[after - 1].end
+        start, end = pieces[index][1], pieces[after - 1][2]
         word, index = text[start:end], after
         if concept is None and (word.lower() in skipped or word.isdigit() or len(word) > _LONGEST_WORD):
             continue
         opens = not chinese and (start < 2 or text[start - 2] in ".!?:")
         terms.append(Term(word, start, end, _english(word, concept) if chinese else word, concept, opens))
-    return terms
+    return tuple(terms)
+
+
+def mentions_of(text: str) -> list[Mention]:
+    return [Mention(term.concept, term.start, term.end) for term in terms_of(text) if term.concept]
 
 
 def _english(word: str, concept: Concept | None) -> str:
@@ -64,33 +72,41 @@ def _english(word: str, concept: Concept | None) -> str:
 
 
 def _own_word_end(pieces: Sequence[Piece], first: int) -> int:
-    for after in range(min(first + 3, len(pieces)), first + 1, -1):
-        word = "".join(piece.text for piece in pieces[first:after])
-        if word in own_words() or (word in stopwords() and not word.isascii()):
-            return after
-    return first + 1
+    """The segmenter knows neither 图床 nor 怎么办, so pieces that spell a word of ours are joined again."""
+    word, _, end = pieces[first]
+    found = first + 1
+    for after, (part, start, next_end) in enumerate(pieces[first + 1 : first + 4], first + 2):
+        if start != end or word not in _own_prefixes():
+            break
+        word, end = word + part, next_end
+        found = after if word in own_words() or word in stopwords() else found
+    return found
+
+
+@cache
+def _own_prefixes() -> frozenset[str]:
+    words = [word for word in (*own_words(), *stopwords()) if not word.isascii()]
+    return frozenset(word[:size] for word in words for size in range(1, len(word)))
 
 
 def _pieces(text: str) -> Iterator[Piece]:
     import rjieba
 
     for run in WORD.finditer(text):
-        if not has_chinese(run[0]):
-            yield Piece(run[0], *run.span())
-            continue
         at = run.start()
-        for cut in rjieba.cut(run[0], False):
+        for cut in rjieba.cut(run[0], False) if has_chinese(run[0]) else [run[0]]:
             for word in _known_parts(cut):
-                yield Piece(word, at, at + len(word))
+                yield word, at, at + len(word)
                 at += len(word)
 
 
-def _known_parts(word: str) -> Iterator[str]:
+@lru_cache(maxsize=50_000)
+def _known_parts(word: str) -> tuple[str, ...]:
     """The segmenter's compounds, split until a dictionary knows each part."""
-    while word:
-        size = next((n for n in range(len(word), 1, -1) if _is_known(word[:n], len(word))), 1)
-        yield word[:size]
-        word = word[size:]
+    if len(word) < 2 or not has_chinese(word):
+        return (word,)
+    size = next((n for n in range(len(word), 1, -1) if _is_known(word[:n], len(word))), 1)
+    return (word[:size], *(_known_parts(word[size:]) if size < len(word) else ()))
 
 
 def _is_known(word: str, whole: int) -> bool:
@@ -106,6 +122,7 @@ def _is_ours(word: str) -> bool:
     return word in glossary().by_key or word in own_words() or word in stopwords()
 
 
+@lru_cache(maxsize=1024)
 def in_english(text: str) -> str:
     """`text` with its Chinese put into English word by word, which is enough for an English encoder."""
     text = normalise(text)
@@ -113,8 +130,7 @@ def in_english(text: str) -> str:
         return text
     words, at = [], 0
     for term in [*terms_of(text), Term("", len(text), len(text), "", None)]:
-        between = WORD.sub(lambda word: " " if has_chinese(word[0]) else word[0], text[at : term.start])
-        words += [between.translate(_PUNCTUATION), term.english]
+        words += [HAN_RUN.sub(" ", text[at : term.start]).translate(_PUNCTUATION), term.english]
         at = term.end
     return " ".join(" ".join(words).split())
 

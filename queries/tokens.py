@@ -20,7 +20,7 @@ _LETTER = rf"[^\W_{HAN}{_KANA}]"
 WORD = re.compile(rf"(?i:\.net\b|\bc\+\+|\b[cf]#)|{_LETTER}+|[{HAN}]+|[{_KANA}]+")
 """A word, or a run of Chinese characters that is still to be split into words."""
 
-_HAN_RUN = re.compile(f"[{HAN}]+")
+HAN_RUN = re.compile(f"[{HAN}]+")
 _LETTERS = re.compile(r"[A-Za-z]{2,}")
 _per_thread = threading.local()
 
@@ -30,7 +30,7 @@ def normalise(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text)
-    chinese = "".join(_HAN_RUN.findall(text))
+    chinese = "".join(HAN_RUN.findall(text))
     # Converting Simplified text would change its meaning (文件 is "document" in Taiwan), so look first.
     rare = len(chinese) - len(chinese.encode("gb2312", "ignore")) // 2
     return str(_simplifier().convert(text)) if rare * 25 > len(chinese) else text
@@ -44,12 +44,15 @@ def _simplifier() -> "OpenCC":
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and _HAN_RUN.search(text) is not None
+    return not text.isascii() and HAN_RUN.search(text) is not None
 
 
 def mostly_chinese(text: str) -> bool:
     """Chinese borrows English words freely, and English seldom returns the favour."""
-    return has_chinese(text) and sum(map(len, _HAN_RUN.findall(text))) >= len(_LETTERS.findall(text))
+    characters = sum(map(len, HAN_RUN.findall(text)))
+    words = _LETTERS.findall(text.lower())
+    is_prose = not stopwords().isdisjoint(words)
+    return characters > 0 and characters * (1 if is_prose else 3) >= len(words)
 
 
 @lru_cache(maxsize=100_000)

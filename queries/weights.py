@@ -1,11 +1,21 @@
 """How much a word says about a need. It is the same whichever skills are being searched."""
 
+import re
+from collections import Counter
 from functools import cache
 
 from skillsift.queries.glossary import Kind
-from skillsift.queries.terms import Term
+from skillsift.queries.terms import Term, terms_of
 from skillsift.queries.tokens import DATA, has_chinese, stem
 
+_SHORT = 16
+_BACKGROUND = 0.2
+_SENTENCE = re.compile(r".+?(?:[.!?](?=\s|$)|。|$)")
+_REQUEST = re.compile(
+    r"(?i)\b(?:please|(?:i|we)(?: just| now| really)? (?:need|want|would like|have to)|(?:i|we)'d like"
+    r"|can you|could you|help me|looking for|is there|how (?:do|can))\b|\?$"
+    r"|帮|请|想|需要|希望|能不能|有没有|怎么"
+)
 _BY_KIND: dict[Kind, float] = {
     "platform": 2.5,
     "technology": 2.5,
@@ -25,6 +35,41 @@ def weight_of(term: Term) -> float:
     if all(word in _everyday() for word in term.stems):
         return 0.4
     return 2.5 if is_name(term) else 1.0 if has_chinese(term.text) else 1.4
+
+
+def request_in(text: str) -> str:
+    """The part of a long description that does the asking, or all of a short one."""
+    if len(terms_of(text)) <= _SHORT:
+        return text
+    sentences = _SENTENCE.findall(text)
+    asking = [sentence for sentence in sentences if _REQUEST.search(sentence) or _is_order(sentence)]
+    return " ".join(asking) if any(map(terms_of, asking)) else text
+
+
+def _is_order(sentence: str) -> bool:
+    first = terms_of(sentence.strip())[:1]
+    return any(term.start == 0 and term.concept and term.concept.kind == "action" for term in first)
+
+
+def weighed_terms(text: str) -> dict[Term, float]:
+    """Each meaning in normalised `text` once, the most telling first.
+
+    In a long description, that is what stands in the request itself, and what the writer repeats.
+    """
+    asked = set(map(_meaning, terms_of(request_in(text))))
+    counts = Counter(map(_meaning, terms_of(text)))
+    firsts = {_meaning(term): term for term in reversed(terms_of(text))}
+    weights = {
+        term: weight_of(term) * (1 if meaning in asked else min(1, _BACKGROUND * counts[meaning] ** 2))
+        for meaning, term in firsts.items()
+    }
+    return dict(
+        sorted(weights.items(), key=lambda pair: (-pair[1], -counts[_meaning(pair[0])], pair[0].start))
+    )
+
+
+def _meaning(term: Term) -> object:
+    return term.concept or term.stems or term.text
 
 
 def is_name(term: Term) -> bool:

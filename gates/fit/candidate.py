@@ -1,8 +1,10 @@
 """One shortlisted skill, read against one step."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from skillsift.gates.fit.keys import Passage, keys_of
 from skillsift.gates.fit.outline import Claim, claim_of, plain
@@ -13,6 +15,8 @@ from skillsift.queries.terms import Term, terms_of
 
 _OPENING_PASSAGES = 3
 _MAX_OUTLINE = 600
+_MAX_QUOTE = 200
+_CLAUSE = re.compile(r"[^,;，；、]+[,;，；、]*")
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,11 @@ class Candidate:
         return claim_of(self.document)
 
     @cached_property
-    def name_terms(self) -> list[Term]:
+    def name_terms(self) -> Sequence[Term]:
         return terms_of(self.claim.name)
 
     @cached_property
-    def claim_terms(self) -> list[Term]:
+    def claim_terms(self) -> Sequence[Term]:
         return terms_of(self.claim.text)
 
     @cached_property
@@ -61,11 +65,14 @@ class Candidate:
         headings = [text for text in texts if text.startswith("#")]
         return plain(" ".join(opening)[: _MAX_OUTLINE // 2] + " " + ". ".join(headings))[:_MAX_OUTLINE]
 
+    def passages_with(self, want: Want) -> float:
+        return sum(want.met_by(keys) for _, keys in self._touching)
+
     def text_of(self, passage: Passage) -> str:
         return self._lines[passage.line - 1][passage.start : passage.end]
 
     def quote(self, passage: Passage) -> Quote:
-        return Quote.of("SKILL.md", passage.line, self.text_of(passage).strip(" \t\"'>|-"))
+        return quoted(passage.line, self.text_of(passage), self.brief.wants)
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -76,6 +83,20 @@ class Candidate:
         wanted = self.brief.keys
         shared = ((passage, wanted.intersection(passage.keys.split(" "))) for passage in self.passages)
         return [(passage, keys) for passage, keys in shared if keys]
+
+
+def quoted(line: int, text: str, wants: Sequence[Want]) -> Quote:
+    """A long sentence is cut between clauses, around the one that says most about the need."""
+    clauses = _CLAUSE.findall(text)
+    if len(text) > _MAX_QUOTE and clauses:
+        shares = [share_met(wants, set(keys_of(terms_of(clause)))) for clause in clauses]
+        first = shares.index(max(shares))
+        first = 0 if len("".join(clauses[: first + 1])) <= _MAX_QUOTE else first
+        runs = list(accumulate(clauses[first:]))
+        text = next((run for run in reversed(runs) if len(run) <= _MAX_QUOTE), runs[0])
+    if len(text) > _MAX_QUOTE:
+        text = text[:_MAX_QUOTE].rsplit(" ", 1)[0]
+    return Quote(file="SKILL.md", line=line, quote=text.strip(" \t\"'>|-#,;，；、"))
 
 
 def share_met(wants: Iterable[Want], keys: Collection[str]) -> float:

@@ -10,6 +10,7 @@ from skillsift.queries.flow import Flow, flows_of
 from skillsift.queries.glossary import Concept, glossary, mentions
 from skillsift.queries.language import Language
 
+_READ = 8000
 _OPENING_LINES = 3
 _MAX_HEADINGS = 15
 _VAGUE = {
@@ -54,7 +55,7 @@ def _weighed_flows(document: SkillDocument) -> Iterator[tuple[Flow, int]]:
         (claim.name, 18),
         *((text, 6 if index else 24) for index, text in enumerate(claim.sentences[:4])),
     ]
-    lines = [line for line in body_lines(document) if not line.code]
+    lines = [line for line in body_lines(document, _READ) if not line.code]
     opening = [line for line in lines if not line.heading][:_OPENING_LINES]
     headings = [line for line in lines if line.heading][:_MAX_HEADINGS]
     texts += [(plain(line.text[:250]), 6) for line in opening]

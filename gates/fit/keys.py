@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skillsift.gates.fit.outline import body_lines, claim_of, description_lines, plain, sentences_in
 from skillsift.gates.model.document import SkillDocument
 from skillsift.queries.glossary import Concept, concept
 from skillsift.queries.terms import Term, in_english, terms_of
-from skillsift.queries.tokens import has_chinese, mostly_chinese
+from skillsift.queries.tokens import WORD, has_chinese
 
 FIELDS = ("name", "claim", "outline", "body")
 
@@ -30,15 +30,17 @@ def broader_keys(meaning: Concept) -> tuple[str, ...]:
 
 def keys_of(terms: Iterable[Term]) -> list[str]:
     """A skill for Excel is also filed under spreadsheet, but under a key that marks it as implied."""
-    keys: list[str] = []
-    for term in terms:
-        keys += term.stems
-        if term.concept:
-            keys.append(concept_key(term.concept))
-            keys += ["_" + key for key in broader_keys(term.concept)]
-        if len(term.text) > 1 and has_chinese(term.text):
-            keys.append(term.text.lower().replace(" ", ""))
-    return keys
+    return [key for term in terms for key in _keys(term.text, term.english, term.concept)]
+
+
+@lru_cache(maxsize=100_000)
+def _keys(text: str, english: str, meaning: Concept | None) -> tuple[str, ...]:
+    keys = list(Term(text, 0, 0, english, meaning).stems)
+    if meaning:
+        keys += [concept_key(meaning), *("_" + key for key in broader_keys(meaning))]
+    if len(text) > 1 and has_chinese(text):
+        keys.append(text.lower().replace(" ", ""))
+    return tuple(keys)
 
 
 class Passage(NamedTuple):
@@ -60,25 +62,27 @@ class Entry:
     passages: list[Passage]
     summary: str
     english_summary: str
-    chinese: bool
 
 
 def entry_of(document: SkillDocument) -> Entry:
     claim = claim_of(document)
-    passages, outline, body = [], [], []
-    for line in [*description_lines(document), *body_lines(document)]:
+    lines = [*description_lines(document), *body_lines(document)]
+    passages: list[Passage] = []
+    outline: list[str] = []
+    body: list[str] = []
+    for line in (line for line in lines if not line.code):
         for start, end in sentences_in(line):
-            keys = keys_of(terms_of(plain(line.text[start:end])))
-            if keys and not line.code:
+            if keys := keys_of(terms_of(plain(line.text[start:end]))):
                 passages.append(Passage(line.number, start, end, " ".join(dict.fromkeys(keys))))
             if line.number >= document.header.body_line:
                 body += keys
                 outline += keys if line.heading or len(body) < _OPENING_KEYS else []
-    summary = f"{claim.name}: {claim.text}"
+    # Code repeats itself, and what counts in it is which names appear.
+    code = dict.fromkeys(WORD.findall("\n".join(line.text for line in lines if line.code)))
+    body += keys_of(terms_of(", ".join(code)))
     return Entry(
         keys=(keys_of(terms_of(claim.name)), keys_of(terms_of(claim.text)), outline, body),
         passages=passages,
-        summary=summary,
-        english_summary=in_english(summary),
-        chinese=mostly_chinese(claim.text),
+        summary=claim.summary,
+        english_summary=in_english(claim.summary),
     )

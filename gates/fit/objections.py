@@ -4,21 +4,26 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skillsift.gates.fit.candidate import Candidate, share_met
+from skillsift.gates.fit.candidate import Candidate, quoted, share_met
 from skillsift.gates.fit.keys import keys_of
 from skillsift.gates.fit.outline import denials_in
 from skillsift.gates.fit.wants import wants_of
 from skillsift.gates.model.files import Quote
 from skillsift.queries.flow import Flow, flows_of
-from skillsift.queries.glossary import Concept, Mention
+from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Phrase
 from skillsift.queries.needs import READS, WRITES, is_positive
-from skillsift.queries.terms import Term, terms_of
+from skillsift.queries.terms import mentions_of, terms_of
 from skillsift.queries.tokens import normalise
 
 _BACKWARDS = Phrase(
     en="It goes the other way: from {output} to {input}.", zh="方向相反：它是从{output}到{input}。"
 )
+_OTHER_FORMAT = Phrase(
+    en="It is made for {offered}, and does not claim to handle {wanted}.",
+    zh="它处理的是 {offered}，没有说能处理 {wanted}。",
+)
+_OTHER_OUTPUT = Phrase(en="It gives {offered}, not {wanted}.", zh="它输出的是 {offered}，不是 {wanted}。")
 _RULED_OUT = Phrase(en="Its own description rules this use out.", zh="它的说明里写明不适用于这种用途。")
 _WRITES = Phrase(
     en="Its job is to {action} to an outside system, and this step must not write to one.",
@@ -34,6 +39,20 @@ _NEEDS_SERVICE = Phrase(
 )
 _BREAKS_LIMIT = Phrase(en="It goes against the constraint “{limit}”.", zh="它不符合限制条件“{limit}”。")
 
+FILE_FORMATS = (
+    "PDF",
+    "Word",
+    "Excel",
+    "CSV",
+    "PowerPoint",
+    "Markdown",
+    "HTML",
+    "EPUB",
+    "LaTeX",
+    "SVG",
+    "GIF",
+)
+
 _REMOTE = re.compile(r"(?i)\b(?:api key|cloud|hosted|online service|\w+ API)\b|云端|云服务|在线服务|API")
 _OFFLINE = re.compile(r"(?i)\b(?:offline|local(?:ly)?|on[- ]device)\b|本地|离线")
 _DENIED = re.compile(r"(?i)\b(?:without|no|not|never)\b[^,.;]*|(?:无需|不需要|不用|不依赖)[^,.;。]*")
@@ -45,20 +64,13 @@ class Objection(NamedTuple):
 
 
 def objection_to(candidate: Candidate) -> Objection | None:
-    checks = (_backwards, _ruled_out, _crosses_boundary, _breaks_constraint)
+    checks = (_backwards, _other_format, _ruled_out, _crosses_boundary, _breaks_constraint)
     return next(filter(None, (check(candidate) for check in checks)), None)
 
 
 def claimed_flows(candidate: Candidate) -> Iterator[Flow]:
-    for text, terms in (
-        (candidate.claim.name, candidate.name_terms),
-        (candidate.claim.text, candidate.claim_terms),
-    ):
-        yield from flows_of(text, _mentions(terms))
-
-
-def _mentions(terms: Sequence[Term]) -> list[Mention]:
-    return [Mention(term.concept, term.start, term.end) for term in terms if term.concept]
+    for text in (candidate.claim.name, candidate.claim.text):
+        yield from flows_of(text, mentions_of(text))
 
 
 def _alike(wanted: Sequence[Concept], offered: Sequence[Concept]) -> Concept | None:
@@ -79,9 +91,36 @@ def direction(candidate: Candidate) -> int:
 
 def _backwards(candidate: Candidate) -> Objection | None:
     wanted = candidate.brief.flow
-    if not wanted.directed or direction(candidate) >= 0:
+    converts = wanted.operation is not None and wanted.operation.is_a(
+        "convert", "create", "extract", "translate"
+    )
+    between_formats = all(any(t.kind == "format" for t in side) for side in (wanted.inputs, wanted.outputs))
+    if not wanted.directed or not (converts or between_formats) or direction(candidate) >= 0:
         return None
     return Objection(_BACKWARDS.format(input=wanted.inputs[0].phrase, output=wanted.outputs[0].phrase))
+
+
+def _other_format(candidate: Candidate) -> Objection | None:
+    """A skill named for one kind of file does not serve a step about another, unless it says that it does."""
+    flow = candidate.brief.flow
+    offered = [
+        term.concept for term in candidate.name_terms if term.concept and term.concept.name in FILE_FORMATS
+    ]
+    wanted = [w for w in candidate.brief.wants if w.term.concept and w.term.concept.name in FILE_FORMATS]
+    for want in wanted if offered else ():
+        if want.term.concept in (*flow.inputs, *flow.outputs) and not want.met_by(candidate.claim_keys):
+            return Objection(_OTHER_FORMAT.format(offered=offered[0].phrase, wanted=want.phrase))
+    for named in flows_of(candidate.claim.name, mentions_of(candidate.claim.name)):
+        gives = [thing for thing in named.outputs if thing.name in FILE_FORMATS]
+        asked = [thing for thing in flow.outputs if thing.name in FILE_FORMATS]
+        if (
+            named.directed
+            and gives
+            and asked
+            and not any(_alike(asked, f.outputs) for f in claimed_flows(candidate))
+        ):
+            return Objection(_OTHER_OUTPUT.format(offered=gives[0].phrase, wanted=asked[0].phrase))
+    return None
 
 
 def _ruled_out(candidate: Candidate) -> Objection | None:
@@ -89,13 +128,14 @@ def _ruled_out(candidate: Candidate) -> Objection | None:
     wants = candidate.brief.wants
     for line, clause in denials_in(candidate.document):
         keys = set(keys_of(terms_of(clause)))
+        denied = [want for want in wants if want.is_object and want.weight > 1 and want.met_by(keys) == 1]
         only_denied = [
-            w for w in wants if w.weight > 1 and w.met_by(keys) == 1 and not w.met_by(candidate.claim_keys)
+            w for w in denied if not w.met_by(candidate.claim_keys) and candidate.passages_with(w) < 3
         ]
-        if any(not want.is_action for want in only_denied) and share_met(wants, keys) >= max(
-            0.3, share_met(wants, candidate.claim_keys)
-        ):
-            return Objection(_RULED_OUT, (Quote.of("SKILL.md", line, clause),))
+        is_the_input = any(want.term.concept in candidate.brief.flow.inputs for want in only_denied)
+        bar = 0.3 if is_the_input else max(0.3, share_met(wants, candidate.claim_keys))
+        if only_denied and share_met(wants, keys) >= bar:
+            return Objection(_RULED_OUT, (quoted(line, clause, wants),))
     return None
 
 
@@ -129,7 +169,7 @@ def _breaks_constraint(candidate: Candidate) -> Objection | None:
         else ()
     )
     for limit in limits:
-        # "Without Docker" names a means. "Without losing data" names a mishap, which a skill may well mention.
+        # "Without Docker" names a means. "Without losing data" names a mishap, which any skill may mention.
         banned = [
             w
             for w in wants_of(normalise(limit))

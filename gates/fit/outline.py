@@ -9,8 +9,8 @@ from skillsift.gates.model.document import SkillDocument
 from skillsift.queries.tokens import normalise
 
 MAX_DESCRIPTION = 2000
-MAX_BODY = 40_000
-"""Characters. Ninety-nine skills in a hundred are shorter, and what a skill is for comes early."""
+MAX_BODY = 20_000
+"""Characters. Nine skills in ten are shorter, and what a skill is for comes early."""
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=。)")
 _RULES_OUT = re.compile(
@@ -48,6 +48,10 @@ class Claim:
     @property
     def text(self) -> str:
         return " ".join(self.sentences)
+
+    @property
+    def summary(self) -> str:
+        return f"{self.name}: {self.text}"
 
 
 def claim_of(document: SkillDocument) -> Claim:

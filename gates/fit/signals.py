@@ -12,22 +12,35 @@ Signals = dict[str, float]
 
 def word_signals(candidate: Candidate) -> Signals:
     wants = candidate.brief.wants
-    actions = [want for want in wants if want.is_action]
-    things = [want for want in wants if not want.is_action]
     body = [share for _, share in candidate.telling_body]
     return {
         "claimed": share_met(wants, candidate.claim_keys),
-        "claimed_action": share_met(actions, candidate.claim_keys),
-        "claimed_object": share_met(things, candidate.claim_keys),
+        "action_claimed": share_met([want for want in wants if want.is_action], candidate.claim_keys),
+        "object_claimed": share_met([want for want in wants if want.is_object], candidate.claim_keys),
         "mentioned": share_met(wants, candidate.all_keys),
         "one_passage": max((share for _, share in candidate.telling), default=0.0),
         "borne_out": sum(body[:5]) / 5,
+        "dwelt_on": _dwelt_on(candidate),
         "name_asked_for": _name_asked_for(candidate),
         "other_product": float(other_product(candidate) is not None),
         "name_absent": float(bool(absent_names(candidate))),
         "name_unclaimed": float(any(w.named and w.met_by(candidate.claim_keys) < 0.7 for w in wants)),
         "direction": float(direction(candidate)),
     }
+
+
+def _dwelt_on(candidate: Candidate) -> float:
+    """The share of the need's objects that the skill claims or returns to, rather than mentions once."""
+    wants = [want for want in candidate.brief.wants if want.weight > 1 and not want.is_action]
+    met = (
+        max(want.met_by(candidate.claim_keys), min(1, candidate.passages_with(want) / 4)) for want in wants
+    )
+    return (
+        sum(want.weight * share for want, share in zip(wants, met, strict=True))
+        / (sum(want.weight for want in wants) or 1)
+        if wants
+        else share_met(candidate.brief.wants, candidate.claim_keys)
+    )
 
 
 def _name_asked_for(candidate: Candidate) -> float:

@@ -1,6 +1,7 @@
 """Whether each shortlisted skill fits, why, and the lines that show it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from skillsift.gates.fit.candidate import Candidate
 from skillsift.gates.fit.objections import Objection, objection_to
@@ -25,30 +26,42 @@ _OTHER_PRODUCT = Phrase(
     zh="它是为 {product} 做的，而这一步没有提到它。",
 )
 _OTHER_JOB = Phrase(
-    en="It shares some words with the need but does another job.", zh="它和需求有些词相同，但做的是另一件事。"
+    en="It shares words with the need, but its main job is another.",
+    zh="它和需求有些词相同，但主要做的是别的事。",
 )
 _NO_SUCCESS = Phrase(
     en="Nothing in it speaks to the success condition “{success}”.",
     zh="它没有任何内容涉及成功条件“{success}”。",
 )
 
-_OBJECTION_COST = 0.5
+_OBJECTION_COST = 0.3
+_FAR_BEHIND = 0.3
+"""Beside a skill that plainly does the job, one this far behind has only borrowed its words."""
 
 
 def fits_of(shortlist: Sequence[tuple[Candidate, Signals]], scale: Scale) -> list[Fit]:
     """Best first."""
-    fits = [_fit(candidate, signals, scale) for candidate, signals in shortlist]
+    objections = [objection_to(candidate) or _misses_success(candidate) for candidate, _ in shortlist]
+    scores = [weighed(signals, scale.order) for _, signals in shortlist]
+    serving = [
+        objection is None and weighed(signals, scale.enough) > 0
+        for objection, (_, signals) in zip(objections, shortlist, strict=True)
+    ]
+    floor = max(compress(scores, serving), default=0.0) - _FAR_BEHIND
+    fits = [
+        _fit(candidate, score, serves and score >= floor, objection)
+        for (candidate, _), score, serves, objection in zip(
+            shortlist, scores, serving, objections, strict=True
+        )
+    ]
     return sorted(fits, key=lambda fit: (not fit.fits, -fit.value, fit.digest))
 
 
-def _fit(candidate: Candidate, signals: Signals, scale: Scale) -> Fit:
-    value = squashed(weighed(signals, scale.order))
-    objection = objection_to(candidate) or _misses_success(candidate)
-    fits = objection is None and weighed(signals, scale.enough) > 0
+def _fit(candidate: Candidate, score: float, fits: bool, objection: Objection | None) -> Fit:
     return Fit(
         digest=candidate.digest,
         fits=fits,
-        value=round(value * (_OBJECTION_COST if objection else 1), 4),
+        value=round(squashed(score - (_OBJECTION_COST if objection else 0)), 4),
         reason=objection.reason if objection else _why(candidate) if fits else _why_not(candidate),
         quotes=(objection.quotes if objection else ()) or _quotes(candidate),
     )
@@ -59,7 +72,7 @@ def _misses_success(candidate: Candidate) -> Objection | None:
     success = candidate.brief.step.card.success or ""
     wants = [want for want in wants_of(success) if want.term.concept and want.weight >= 2]
     keys = {key for passage in candidate.passages for key in passage.keys.split(" ")} if wants else set()
-    if wants and not any(want.met_by(keys) for want in wants):
+    if wants and not any(want.met_by(keys) > 0.5 for want in wants):
         return Objection(_NO_SUCCESS.format(success=success))
     return None
 

@@ -9,11 +9,12 @@ from skillsift.queries.flow import Flow
 from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Phrase
 from skillsift.queries.needs import plan_step, read_flow, wording_of
-from skillsift.queries.terms import Term, terms_of
+from skillsift.queries.terms import Term
 from skillsift.queries.tokens import has_chinese, normalise
-from skillsift.queries.weights import is_name, weight_of
+from skillsift.queries.weights import is_name, weighed_terms
 
-MAX_WANTS = 40
+MAX_WANTS = 14
+"""A long need has many words that no skill will share. Only its most telling ones are asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,10 @@ class Want:
     @property
     def is_action(self) -> bool:
         return self.term.concept is not None and self.term.concept.kind == "action"
+
+    @property
+    def is_object(self) -> bool:
+        return self.term.concept is None or self.term.concept.kind not in ("action", "quality")
 
     @property
     def phrase(self) -> Phrase:
@@ -60,13 +65,11 @@ def brief_of(step: Step) -> Brief:
 
 
 def wants_of(text: str) -> tuple[Want, ...]:
-    unique = {term.concept or term.stems or term.text: term for term in reversed(terms_of(text))}
-    wants = [_want(term) for term in reversed(unique.values())]
-    wants.sort(key=lambda want: (-want.weight, want.term.start))
+    wants = (_want(term, weight) for term, weight in weighed_terms(text).items())
     return tuple(want for want in wants if want.wordings)[:MAX_WANTS]
 
 
-def _want(term: Term) -> Want:
+def _want(term: Term, weight: float) -> Want:
     wordings: list[tuple[tuple[str, ...], float]] = []
     if term.stems:
         # The halves of "pull request" or "Google Sheets" say little when apart.
@@ -80,8 +83,8 @@ def _want(term: Term) -> Want:
             wordings += [((key,), worth), (("_" + key,), worth / 2)]
     return Want(
         term,
-        weight_of(term),
-        is_name(term),
+        weight,
+        is_name(term) and weight > 1,
         tuple(wordings),
         frozenset(key for keys, _ in wordings for key in keys),
     )

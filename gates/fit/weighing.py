@@ -31,4 +31,7 @@ def weighed(signals: Mapping[str, float], weights: Mapping[str, float]) -> float
 
 
 def squashed(score: float) -> float:
-    return 1 / (1 + math.exp(-max(-30.0, score)))
+    """Into 0 to 1. It is left straight in between, so that a tenth means as much at 0.8 as at 0.4."""
+    if score > 0.9:
+        return 0.9 + 0.1 * math.tanh((score - 0.9) / 0.2)
+    return score if score > 0.1 else 0.1 * math.exp(max(-30.0, (score - 0.1) / 0.1))

@@ -1,6 +1,7 @@
 """The default sentence encoder: a small English model, run by ONNX Runtime."""
 
 import hashlib
+import json
 import logging
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,9 +55,10 @@ class OnnxEncoder:
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-            loaded = Tokenizer.from_file(tokenizer)
-            loaded.padding = loaded.truncation = None
-            self._tokenizer = loaded.compile()
+            unpadded = json.loads(tokenizer.read_bytes()) | {"padding": None, "truncation": None}
+            loaded: Any = Tokenizer.from_str(json.dumps(unpadded))
+            # From 1.0 a tokenizer has to be compiled; the multilingual extra still holds it below that.
+            self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded
         except Exception as error:  # Both libraries raise bare Exception subclasses for a damaged file.
             raise ModelUnavailableError(_DAMAGED, folder=tokenizer.parent) from error
         self._threads = threads

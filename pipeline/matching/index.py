@@ -23,7 +23,7 @@ _MAX_REPEATS = 8
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS skills (
-    id INTEGER PRIMARY KEY, digest TEXT UNIQUE NOT NULL, chinese INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, digest TEXT UNIQUE NOT NULL,
     {", ".join(f"{field}_length INTEGER NOT NULL" for field in FIELDS)},
     summary TEXT NOT NULL, english_summary TEXT NOT NULL
 );
@@ -55,7 +55,6 @@ class Pool:
 
     digests: list[str]
     ids: NDArray[np.int64]
-    chinese: NDArray[np.bool_]
     lengths: NDArray[np.float64]
     """A row for each skill, a column for each of FIELDS."""
 
@@ -72,7 +71,7 @@ class Index:
         with writing(self._db):
             for digest in sorted(self.lacking(entries)):
                 entry = entries[digest]
-                row = [digest, entry.chinese, *map(len, entry.keys), entry.summary, entry.english_summary]
+                row = [digest, *map(len, entry.keys), entry.summary, entry.english_summary]
                 packed = zlib.compress(json.dumps(entry.passages).encode(), 1)
                 self._db.execute("INSERT INTO passages VALUES (?, ?)", [digest, packed])
                 added = self._db.execute(f"INSERT INTO skills VALUES (NULL{', ?' * len(row)})", row)
@@ -84,12 +83,10 @@ class Index:
     def pool(self, digests: Collection[str]) -> Pool:
         lengths = ", ".join(f"{field}_length" for field in FIELDS)
         rows = self._db.execute(
-            f"SELECT digest, id, chinese, {lengths} {_AMONG}", [json.dumps(list(digests))]
+            f"SELECT digest, id, {lengths} {_AMONG}", [json.dumps(list(digests))]
         ).fetchall()
-        numbers = np.array([row[1:] for row in rows], dtype=np.int64).reshape(len(rows), 2 + len(FIELDS))
-        return Pool(
-            [row[0] for row in rows], numbers[:, 0], numbers[:, 1] > 0, numbers[:, 2:].astype(np.float64)
-        )
+        numbers = np.array([row[1:] for row in rows], dtype=np.int64).reshape(len(rows), 1 + len(FIELDS))
+        return Pool([row[0] for row in rows], numbers[:, 0], numbers[:, 1:].astype(np.float64))
 
     def summaries(self, digests: Collection[str], english: bool) -> list[str]:
         """In digest order."""

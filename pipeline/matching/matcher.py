@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -17,10 +17,10 @@ from skillsift.gates.fit.wants import brief_of
 from skillsift.gates.fit.weighing import Mode, scale_for
 from skillsift.gates.model.fit import Fit, Ranked
 from skillsift.pipeline.errors import SkillsiftError
-from skillsift.pipeline.matching.encoder import ModelUnavailableError, Vectors, load_encoder
+from skillsift.pipeline.matching.encoder import Vectors
 from skillsift.pipeline.matching.index import Index, Pool
 from skillsift.pipeline.matching.lexical import bm25
-from skillsift.pipeline.matching.meaning import Meaning
+from skillsift.pipeline.matching.models import Models, load_models
 from skillsift.pipeline.matching.scratch import discard
 from skillsift.pipeline.settings import Settings
 from skillsift.pipeline.store.store import Store
@@ -31,17 +31,7 @@ SHORTLIST = 30
 """How many ranked skills `fit` should see. More costs time and seldom finds a better one."""
 
 _BATCH = 50
-_WORDS_SHARE = 0.45
-
-_BY_WORDS = Phrase(
-    en="Skills were matched by words alone, which misses some: {cause}. "
-    "Run once with the network on, or set matching.folder to a copy of the model.",
-    zh="本次只按词语匹配，可能有遗漏：{cause}。请联网运行一次，或把 matching.folder 设为模型所在的文件夹。",
-)
-_TURNED_OFF = Phrase(
-    en="Models are turned off, so skills are matched by words.", zh="模型已关闭，只按词语匹配。"
-)
-_READY = Phrase(en="{model} is ready.", zh="{model} 可用。")
+_WORDS_SHARE = 0.5
 
 T = TypeVar("T")
 
@@ -50,7 +40,8 @@ T = TypeVar("T")
 class _Loaded:
     digests: frozenset[str]
     pool: Pool
-    summaries: Vectors | None
+    summaries: list[Vectors]
+    """One matrix for each encoder."""
 
 
 class Matcher:
@@ -60,7 +51,6 @@ class Matcher:
         self._folder = settings.cache_dir / "matching"
         self._lock = threading.RLock()
         self._loaded: _Loaded | None = None
-        self._brief = lru_cache(maxsize=1)(lambda dumped: brief_of(Step.model_validate_json(dumped)))
         self.degraded: Phrase | None = None
         """Set once a model was wanted and could not be had."""
 
@@ -84,53 +74,57 @@ class Matcher:
         return self._guarded(partial(self._measure, step, ranked))
 
     def probe(self) -> tuple[bool, Phrase]:
-        """Whether matching by meaning works here. Unless offline, this downloads the model if need be."""
-        if self._guarded(lambda: self._meaning) is None:
-            return False, self.degraded or _TURNED_OFF
-        chosen = self._settings.matching
-        return True, _READY.format(model=chosen.folder or chosen.encoder)
+        """Whether the chosen models work here. Unless offline, this downloads them if need be."""
+        models = self._guarded(lambda: self._models)
+        return bool(models.english) and models.degraded is None, models.degraded or models.described
 
     @property
     def mode(self) -> Mode:
-        return "default" if self._guarded(lambda: self._meaning) else "words"
+        return self._guarded(lambda: self._models.mode)
 
     def close(self) -> None:
         with self._lock:
-            if index := self.__dict__.pop("_index", None):
-                index.close()
-            if meaning := self.__dict__.pop("_meaning", None):
-                meaning.vectors.close()
+            for name in ("_index", "_models"):
+                if opened := self.__dict__.pop(name, None):
+                    opened.close()
             self._loaded = None
 
     def _add(self, digests: Collection[str]) -> None:
         if lacking := self._index.lacking(digests):
             documents = self._store.documents.load(lacking)
             self._index.add({digest: entry_of(document) for digest, document in documents.items()})
-        if self._meaning and (summaries := self._index.summaries(digests, english=True)):
-            self._meaning.vectors.of(summaries)
+        self._summary_vectors(digests)
+
+    def _summary_vectors(self, digests: Collection[str]) -> list[Vectors]:
+        texts = [(reader, self._index.summaries(digests, reader.english)) for reader in self._models.readers]
+        return [reader.vectors.of(summaries) for reader, summaries in texts if summaries]
 
     def _load(self, digests: frozenset[str]) -> _Loaded:
-        if self._loaded is None or self._loaded.digests != digests:
+        if (
+            self._loaded is None
+            or self._loaded.digests != digests
+            or len(self._loaded.pool.digests) < len(digests)
+        ):
             self.add(self._index.lacking(digests))
-            summaries = self._index.summaries(digests, english=True)
-            vectors = self._meaning.vectors.of(summaries) if summaries and self._meaning else None
-            self._loaded = _Loaded(digests, self._index.pool(digests), vectors)
+            self._loaded = _Loaded(digests, self._index.pool(digests), self._summary_vectors(digests))
         return self._loaded
 
     def _rank(self, step: Step, digests: frozenset[str], limit: int) -> list[Ranked]:
-        loaded, brief = self._load(digests), self._brief(step.model_dump_json())
+        loaded, brief = self._load(digests), brief_of(step)
         pool = loaded.pool
         if not pool.digests:
             return []
         scores = bm25(brief.wants, pool, lambda key: self._index.counts(key, pool))
-        if self._meaning and loaded.summaries is not None:
-            nearness = np.einsum("ij,j->i", loaded.summaries, self._meaning.need(brief.text))
-            scores = _WORDS_SHARE * scores + (1 - _WORDS_SHARE) * nearness
+        if loaded.summaries:
+            pairs = zip(loaded.summaries, self._models.readers, strict=True)
+            # einsum stays on one thread, where a matrix product would set every core spinning.
+            nearness = [np.einsum("ij,j->i", rows, reader.need(brief.text)) for rows, reader in pairs]
+            scores = _WORDS_SHARE * scores + (1 - _WORDS_SHARE) * np.mean(nearness, axis=0)
         best = np.argsort(-scores.round(6), kind="stable")[:limit]
         return [Ranked(digest=pool.digests[at], score=round(float(scores[at]), 6)) for at in best]
 
     def _measure(self, step: Step, ranked: Sequence[Ranked]) -> list[tuple[Candidate, Signals]]:
-        brief = self._brief(step.model_dump_json())
+        brief = brief_of(step)
         documents = self._store.documents.load(entry.digest for entry in ranked)
         self.add(self._index.lacking(documents))
         measured = []
@@ -138,10 +132,9 @@ class Matcher:
             candidate = Candidate(
                 brief, entry.digest, documents[entry.digest], self._index.passages(entry.digest)
             )
-            signals = word_signals(candidate) | {"ranked": entry.score}
-            if self._meaning:
-                signals |= self._meaning.signals(candidate)
-            measured.append((candidate, signals))
+            measured.append((candidate, word_signals(candidate) | {"ranked": entry.score}))
+        for reader in self._models.readers:
+            reader.add_signals(measured)
         return measured
 
     @cached_property
@@ -149,15 +142,10 @@ class Matcher:
         return Index(self._folder)
 
     @cached_property
-    def _meaning(self) -> Meaning | None:
-        settings = self._settings
-        if settings.matching.models == "none":
-            return None
-        try:
-            return Meaning(self._folder, load_encoder(settings.matching, settings.offline, settings.workers))
-        except ModelUnavailableError as error:
-            self.degraded = _BY_WORDS.format(cause=error.cause)
-            return None
+    def _models(self) -> Models:
+        models = load_models(self._settings, self._folder)
+        self.degraded = models.degraded
+        return models
 
     def _guarded(self, work: Callable[[], T]) -> T:
         """One thread at a time; and a damaged index is thrown away, since it can be made again."""

@@ -1,0 +1,51 @@
+"""CPU time and memory of a warm search: plan, rank and fit.
+
+python benchmarks/matching_speed.py CORPUS [MORE...]
+
+The first run also indexes. Run it again for the memory of a search alone.
+"""
+
+import argparse
+import resource
+import time
+from pathlib import Path
+
+from matching_corpus import load_corpus, rows
+
+from skillsift.pipeline.matching.matcher import SHORTLIST, Matcher
+from skillsift.pipeline.settings import load_settings
+from skillsift.pipeline.store.store import Store
+from skillsift.queries.needs import plan_step
+from skillsift.queries.terms import in_english, terms_of
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, nargs="+", help="folders of OWNER/NAME checkouts")
+    parser.add_argument("--needs", type=int, default=20, help="how many, each in both languages")
+    options = parser.parse_args()
+    settings = load_settings()
+    store = Store(settings.home)
+    corpus = load_corpus(options.corpus, store, fold=False)
+    tuning = rows("tuning-needs")
+    needs = [row[language] for row in tuning[:: len(tuning) // options.needs] for language in ("en", "zh")]
+
+    started = time.process_time()
+    matcher = Matcher(settings, store)
+    matcher.add(corpus.keys)
+    print(f"{corpus.files} files, {len(corpus.keys)} distinct; matching: {matcher.mode}")
+    print(f"Loading, and indexing what was new: {time.process_time() - started:.1f} CPU s")
+    for title in ("First pass, embedding any new passages", "Warm"):
+        started = time.process_time()
+        for need in needs:
+            # Neither pass may lean on what this process remembers of an earlier search.
+            terms_of.cache_clear()
+            in_english.cache_clear()
+            step = plan_step(need)
+            matcher.fit(step, matcher.rank(step, corpus.keys, SHORTLIST))
+        print(f"{title}: {(time.process_time() - started) / len(needs):.3f} CPU s a need")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""The `multilingual` extra: an encoder that reads Chinese itself, and a reranker for the finalists."""
+
+import hashlib
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from skillsift.gates.fit.candidate import Candidate
+from skillsift.gates.fit.signals import Signals
+from skillsift.gates.fit.weighing import scale_for, weighed
+from skillsift.pipeline.matching.encoder import (
+    NOT_CACHED,
+    NOT_DOWNLOADED,
+    ModelUnavailableError,
+    Vectors,
+    quiet_hub,
+)
+from skillsift.pipeline.matching.meaning import Meaning
+from skillsift.pipeline.matching.settings import MatchingSettings
+from skillsift.queries.language import Phrase
+
+_FINALISTS = 8
+_MAX_TOKENS = 128
+_LOGIT_RANGE = 20
+
+_NOT_INSTALLED = Phrase(
+    en="the multilingual extra is not installed (pip install 'skillsift[multilingual]')",
+    zh="没有安装 multilingual 扩展（pip install 'skillsift[multilingual]'）",
+)
+
+
+class _LibraryEncoder:
+    def __init__(self, name: str, model: Any) -> None:
+        self._model = model
+        # The library does not say which revision it loaded, so the model's own answer stands for it.
+        sample = self.encode(["skill 技能"])[0, :8].round(2).tolist()
+        self.version = hashlib.sha256(f"{name}{sample}".encode()).hexdigest()[:12]
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        rows = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(rows, dtype=np.float32)
+
+
+class Multilingual(Meaning):
+    english = False
+
+    def __init__(self, folder: Path, encoder: _LibraryEncoder, reranker: Any) -> None:
+        super().__init__(folder, encoder)
+        self._reranker = reranker
+
+    def add_signals(self, shortlist: Sequence[tuple[Candidate, Signals]]) -> None:
+        """The reranker is slow, so it reads only the finalists; the rest get its lowest mark among those."""
+        if not shortlist:
+            return
+        need = shortlist[0][0].brief.text
+        order = scale_for("default").order
+        finalists = sorted(shortlist, key=lambda pair: -weighed(pair[1], order))[:_FINALISTS]
+        pairs = [(need, candidate.claim.summary) for candidate, _ in finalists]
+        logits = self._reranker.predict(pairs, activation_fn=lambda logit: logit, show_progress_bar=False)
+        marks = {
+            pair[0].digest: float(logit) / _LOGIT_RANGE for pair, logit in zip(finalists, logits, strict=True)
+        }
+        rows = self.vectors.of([candidate.claim.summary for candidate, _ in shortlist])
+        for (candidate, signals), row in zip(shortlist, rows, strict=True):
+            signals["multilingual"] = float(row @ self.need(need))
+            signals["reranker"] = marks.get(candidate.digest, min(marks.values()))
+
+
+def load_multilingual(settings: MatchingSettings, offline: bool, folder: Path) -> Multilingual:
+    try:
+        library = import_module("sentence_transformers")
+    except ImportError as error:
+        raise ModelUnavailableError(_NOT_INSTALLED) from error
+    import_module("transformers").logging.disable_progress_bar()
+    encoder = _loaded(library.SentenceTransformer, settings.multilingual_encoder, offline)
+    reranker = _loaded(library.CrossEncoder, settings.reranker, offline, max_length=_MAX_TOKENS)
+    return Multilingual(folder, _LibraryEncoder(settings.multilingual_encoder, encoder), reranker)
+
+
+def _loaded(kind: Any, name: str, offline: bool, **options: object) -> Any:
+    try:
+        with quiet_hub():
+            return kind(name, local_files_only=offline, **options)
+    except Exception as error:  # As with the hub's client, any transport's error may come through.
+        raise ModelUnavailableError(NOT_CACHED if offline else NOT_DOWNLOADED, model=name) from error
