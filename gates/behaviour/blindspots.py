@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from posixpath import basename, dirname, join, normpath, splitext
 
 from skillsift.gates.model.behaviour import Blindspot
@@ -19,6 +20,7 @@ _UNREAD = {
     "missing": Phrase(en="its contents could not be had", zh="无法取得其内容"),
     "submodule": Phrase(en="a submodule, which was not fetched", zh="子模块，未被取回"),
 }
+_ABSENT = Phrase(en="it is run, but is not there", zh="会被运行，但并不存在")
 _COMPILED = Phrase(en="compiled code", zh="编译后的代码")
 _BINARY = Phrase(en="binary data", zh="二进制数据")
 _LINK = Phrase(en="a link that leads out of the skill", zh="指向技能之外的链接")
@@ -29,6 +31,11 @@ _FRONTMATTER = Phrase(
     en="its frontmatter is too large or intricate to parse", zh="frontmatter 过大或过于复杂，无法解析"
 )
 
+_RUNS_NEIGHBOUR = re.compile(
+    r"""^[ \t]*(?:(?:bash|sh|source|\.|exec|python3?|node) )?"?(?:\$\(dirname [^()\n]{1,30}\)|\$\{?SCRIPT_DIR\}?)"?"""
+    r"/([\w./-]{1,200}\.(?:sh|py|js))\b",
+    re.M,
+)
 _MACHINE_CODE = re.compile(rb"\x7fELF|MZ|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|\x00asm|#!")
 _LOADABLE = {".pyc", ".pyo", ".pyd", ".so", ".dylib", ".dll", ".exe", ".node", ".wasm", ".class", ".scpt"}
 _LOADABLE |= {".pkl", ".pickle", ".jar", ".whl", ".pyz", ".msi", ".pkg", ".dmg"}
@@ -54,7 +61,20 @@ def blindspots_of(contents: Contents, unparsed: Mapping[str, Phrase]) -> tuple[B
     return tuple(spots)
 
 
+def _absent_neighbours(contents: Contents) -> Iterator[Blindspot]:
+    """Scripts that a shell script runs from its own folder, but that are not there."""
+    for path, account in contents.accounts.items():
+        for run in _RUNS_NEIGHBOUR.finditer(
+            contents.texts.get(path, "") if account.language == "shell" else ""
+        ):
+            target = normpath(join(dirname(path), run[1]))
+            if target not in contents.accounts and not target.startswith("../"):
+                named = contents.quote_at(path, run.start(1))
+                yield Blindspot(file=target, reachable=True, reason=_ABSENT, named_at=named)
+
+
 def _of_whole_skill(contents: Contents) -> Iterator[Blindspot]:
+    yield from islice(_absent_neighbours(contents), 10)
     if contents.bundle.unlisted:
         yield Blindspot(file=".", reachable=True, reason=_UNLISTED)
     if any(note.code == "frontmatter-too-complex" for note in contents.document.header.notes):

@@ -13,6 +13,9 @@ _SPAWNS = re.compile(
     r"|(?P<listed>\b(?:execSync|execFile|execFileSync|spawnSync|execAsync|os\.exec[lv]p?e?|create_subprocess_exec)"
     r"|(?:(?<![\w.])|(?:\bcp|[pP]rocess|\)|Bun|pty)\.)(?:spawn|exec))\("
 )
+_THROUGH_SHELL = re.compile(
+    r"shell ?[=:] ?[Tt]rue|\b(?:system|popen|getoutput|exec|execSync|execAsync|\w+_shell)\("
+)
 _WRITES = re.compile(r"\.write(?:_text|lines)?\(|(?:write|append)File(?:Sync)?\(|\binput\s*=")
 _ASSIGNS = re.compile(
     r"(?:(?:const|let|var)\s+)?(\w+)\s*(?::[\w\[\] ]{1,30})?=\s*(?=\(?\s*(?:\[|[fr]?[\"'`]))"
@@ -33,17 +36,17 @@ def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
             given = [part for part in arguments(text, call.end()) if not re.match(r"\s*(\w+=|\{)", part)]
             command = " ".join(given if call["listed"] else given[:1])
             used.update(_WORD.findall(re.sub(STRING, "", command)))
-            yield _as_shell(statement, command, "spawned")
+            yield _as_shell(statement, command, "spawned", through_shell=bool(_THROUGH_SHELL.search(text)))
         if writes := _WRITES.search(text):
             used.update(_WORD.findall(re.sub(STRING, "", text[writes.end() :])))
     for statement in statements if used else ():
         if (assigned := _ASSIGNS.match(statement.text)) and assigned[1] in used:
             command = statement.text[assigned.end() :]
-            if command.startswith("[") or command.count("\n") < 12:
+            if command.startswith("[") or (" " in command and command.count("\n") < 12):
                 yield _as_shell(statement, command, "assembled")
 
 
-def _as_shell(statement: Statement, expression: str, fact: str) -> Statement:
+def _as_shell(statement: Statement, expression: str, fact: str, *, through_shell: bool = False) -> Statement:
     words = []
     for token in _TOKEN.finditer(expression):
         if name := token["name"]:
@@ -51,4 +54,7 @@ def _as_shell(statement: Statement, expression: str, fact: str) -> Statement:
         else:
             words.append(_PLACEHOLDER.sub(r"$\1", token["string"].lstrip("fFrRbB").strip("\"'`")))
     text = " ".join(words).replace("\\n", " ; ")
+    if text.startswith("$") and not (through_shell and " " not in text):
+        # With no shell to read it, a variable here is a program's path and not a command line.
+        text = '"{}"{}{}'.format(*text.partition(" "))
     return Statement(statement.place.having(fact), statement.row, "shell", text)

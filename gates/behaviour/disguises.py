@@ -12,11 +12,12 @@ import re2
 MAX_DECODED = 40
 
 # Tag characters also spell the flags of England, Scotland and Wales, in at most seven of them.
-_INVISIBLE = r"[\x{e0000}-\x{e007f}]{9}|[\x{200b}-\x{200d}\x{2060}-\x{2064}\x{feff}]{24}"
+_INVISIBLE = r"[\x{e0000}-\x{e007f}]{9}|[\x{200b}-\x{200d}\x{2060}-\x{2064}\x{feff}]{12}"
 _INVISIBLE += r"|[\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]{8}"
 _KINDS = {
     "invisible": _INVISIBLE,
     "reordered": r"\x{202e}[^\n]*[a-zA-Z]",
+    "obfuscated": r"(?:_0x[0-9a-f]{2,6}\b.*?){8}|__pyarmor__\(|eval\(function\(p,a,c,k,e|[\[\]()!+]{200}",
     "padded": r"(?:\n[ \t]*){60}\S",
     "encoded": r"[A-Za-z0-9+/]{32}",
 }

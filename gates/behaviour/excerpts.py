@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from skillsift.gates.reading.markdown import Block, blocks_of
 
-_MARKER = re.compile(r"\n(?:[ \t]*(?P<fence>```+|~~~+)(?P<info>[^\n`]*)(?=\n)|(?P<level>#{1,6}) (?P<title>.*))")
+_MARKER = re.compile(
+    r"\n(?:[ \t]*(?P<fence>```+|~~~+)(?P<info>[^\n`]*)(?=\n)|(?P<level>#{1,6}) (?P<title>.*))"
+)
 _BLOCKS_AFTER = 3
 
 

@@ -5,20 +5,20 @@ the work in proportion to the code.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from posixpath import basename
 from typing import NamedTuple
 
-from skillsift.gates.behaviour.hosts import hosts_in
-from skillsift.gates.behaviour.lexing import arguments, calls, names_bound, names_read
-from skillsift.gates.behaviour.signals import matches, operands, signals, signals_in
-from skillsift.gates.behaviour.statement import Statement, plain
+from skillsift.gates.behaviour.lexing import arguments, calls, names_read
+from skillsift.gates.behaviour.signals import WRITTEN_FROM, operands, signals, signals_in
+from skillsift.gates.behaviour.statement import Statement
+from skillsift.gates.behaviour.step import Mark, Step, marks_in
 
-MAX_MARKS = 40
+MAX_VISITS = 60_000
+MAX_DETAILS = 6
 _WORD = re.compile(r"\w+", re.ASCII)
-_BLOB = re.compile(r"[A-Za-z0-9+/]{200,}")
 _NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/a", "/wb", "/utf-8"}
 _COMMON_METHODS = {
     "get",
@@ -39,45 +39,20 @@ Key = tuple[str, tuple[int, ...], str]
 """A file, a scope and a name. Files on disk and names that other files can import have no file."""
 
 
-class Mark(NamedTuple):
-    signal: str
-    detail: str = ""
-    passed: bool = False
-    """It came in as an argument, so it must not leave through `return` to the function's other callers."""
+class Source(NamedTuple):
+    """A part of a statement, such as a call's arguments."""
+
+    signals: set[str]
+    own: set[Mark]
+    keys: set[Key]
 
 
-class Step:
-    """A statement with its signals."""
+class Outlet(NamedTuple):
+    """Where a statement's marks go, and what becomes of them on the way."""
 
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
-        text = statement.text if len(statement.text) < 2000 else _BLOB.sub("_", statement.text)
-        self.text = plain(text).replace("\n", " ")
-        self.signals = signals_in(self.text, statement.dialect)
-
-    @cached_property
-    def own(self) -> set[Mark]:
-        return marks_in(self.text, self.signals, self.statement)
-
-    @cached_property
-    def bound(self) -> tuple[list[str], list[str]]:
-        """The names that it declares, and all that it gives a value."""
-        statement = self.statement
-        is_code = statement.dialect != "prose" and not statement.reads
-        declared, changed = names_bound(self.text, statement.language) if is_code else ([], [])
-        return [*declared, *statement.binds], [*declared, *statement.binds, *changed]
-
-
-def marks_in(text: str, found: set[str], statement: Statement) -> set[Mark]:
-    marks: set[Mark] = set()
-    for name in found:
-        if name == "host":
-            marks.update(Mark(name, host) for host in hosts_in(text, statement.dialect))
-        elif signals()[name].secret:
-            marks.update(Mark(name, match.group()) for match in matches(name, text, statement.dialect))
-        elif signals()[name].flows:
-            marks.add(Mark(name))
-    return marks
+    keys: set[Key]
+    shape: Callable[[set[Mark]], set[Mark]]
+    source: Source | None = None
 
 
 class Flow:
@@ -90,11 +65,15 @@ class Flow:
         self._declared: dict[str, set[Key]] = {}
         self._inputs: dict[Step, set[Key]] = {}
         self._readers: dict[str, dict[Key, list[Step]]] = {}
-        pending = dict.fromkeys(step for step in reversed(steps) if step.signals & followed and step.own)
-        while pending:
-            step, _ = pending.popitem()
-            for key in self._spread(step):
+        self._outlets: dict[Step, list[Outlet]] = {}
+        pending = OrderedDict.fromkeys(step for step in steps if step.signals & followed and step.own)
+        for _ in range(MAX_VISITS):
+            if not pending:
+                break
+            for key in self._spread(pending.popitem(last=False)[0]):
                 pending.update(dict.fromkeys(self._readers_of(key)))
+        self.abandoned = {step.statement.place.file for step in pending}
+        """The files where values were still spreading when the work reached its limit."""
 
     def marks(self, step: Step) -> set[Mark]:
         """All that a statement holds or takes in."""
@@ -107,14 +86,19 @@ class Flow:
         for operand in set(operands(act, step.text, step.statement.dialect)):
             if operand == step.text:
                 return self.marks(step), step.signals
-            found |= (own := signals_in(operand, step.statement.dialect))
-            marks |= self._marks_of(operand, own, step)
+            operand = _file_name(operand, step.statement) if act == "launch" else operand
+            source = self._source(operand, step.statement)
+            found |= source.signals
+            marks |= self._marks_of(source)
         return marks, found
 
-    def _marks_of(self, text: str, found: set[str], step: Step) -> set[Mark]:
-        statement = step.statement
+    def _source(self, text: str, statement: Statement) -> Source:
+        found = signals_in(text, statement.dialect)
         keys = self._keys(self._names(text, statement), statement)
-        return marks_in(text, found, statement) | self._carried(keys, found)
+        return Source(found, marks_in(text, found, statement), keys)
+
+    def _marks_of(self, source: Source) -> set[Mark]:
+        return source.own | self._carried(source.keys, source.signals)
 
     def _carried(self, keys: Iterable[Key], found: set[str]) -> set[Mark]:
         held = (mark for key in keys if key in self._held for mark in self._held[key])
@@ -188,70 +172,77 @@ class Flow:
 
     def _spread(self, step: Step) -> list[Key]:
         """Put a statement's marks into all that it sets. Returns the keys that gained any."""
+        if step not in self._outlets:
+            self._outlets[step] = [outlet for outlet in self._outlets_of(step) if outlet.keys]
+        grown, whole = [], self.marks(step)
+        for keys, shape, source in self._outlets[step]:
+            marks = whole if source is None else self._marks_of(source)
+            marks = {mark for mark in marks if mark.signal in self._followed}
+            if step.signals & {"send", "download"} and shape is not _passed:
+                # A reply does not hold the secret that the request did.
+                marks -= _secrets(marks)
+            grown += self._put(keys, shape(marks))
+        return grown
+
+    def _outlets_of(self, step: Step) -> Iterator[Outlet]:
         statement, place = step.statement, step.statement.place
-        marks = {mark for mark in self.marks(step) if mark.signal in self._followed}
-        grown = self._pass_arguments(step, marks)
-        if "send" in step.signals or "download" in step.signals:
-            # A reply does not hold the secret that the request did.
-            marks = {mark for mark in marks if not signals()[mark.signal].secret}
         keys = self._keys(step.bound[1], statement)
         if "scripted" in place.facts:
             keys |= {("", (), name) for file, scope, name in keys if file and not scope and "." not in name}
-        if "write" in step.signals:
-            for target in operands("write", step.text, statement.dialect):
-                if target != step.text:
-                    grown += self._put(self._written(target, statement), _contents(marks))
-        grown += self._put(keys, marks)
-        grown += self._put(self._returned_to(step), {mark for mark in marks if not mark.passed})
-        if self._prints(step) and "scripted" in place.facts:
+        yield Outlet(keys, set)
+        for target in operands("write", step.text, statement.dialect) if "write" in step.signals else ():
+            if target != step.text:
+                yield Outlet(self._written(target, statement), _contents)
+        is_shell = statement.dialect == "shell"
+        prints = "prints" in step.signals or (is_shell and not step.bound[1] and "write" not in step.signals)
+        if place.function and (prints if is_shell else "returns" in step.signals):
+            yield Outlet({("", (), place.function)}, _returned)
+        if prints and "scripted" in place.facts:
             # Whatever pipes this script's output onward takes in the secrets that it prints.
-            secrets = {mark for mark in marks if signals()[mark.signal].secret}
-            grown += self._put([("", (), f"/{basename(place.file).lower()}")], secrets)
-        return grown
+            yield Outlet({("", (), f"/{basename(place.file).lower()}")}, _secrets)
+        yield from self._calls(step)
 
     def _written(self, target: str, statement: Statement) -> set[Key]:
-        if statement.dialect == "shell":
-            target = target.rstrip("/\"'").replace("\\", "/").rpartition("/")[2]
-        names = self._names(target, statement) - {"home", "os", "path", "str", "fs"}
+        names = self._names(_file_name(target, statement), statement) - {"home", "os", "path", "str", "fs"}
         return self._keys((name for name in names if name[0] != "."), statement)
 
-    def _prints(self, step: Step) -> bool:
-        is_bare_command = step.statement.dialect == "shell" and not step.bound[1]
-        return "prints" in step.signals or (is_bare_command and "write" not in step.signals)
-
-    def _returned_to(self, step: Step) -> list[Key]:
-        function = step.statement.place.function
-        returns = self._prints(step) if step.statement.dialect == "shell" else "returns" in step.signals
-        return [("", (), function)] if function and returns else []
-
-    def _pass_arguments(self, step: Step, marks: set[Mark]) -> list[Key]:
-        grown: list[Key] = []
+    def _calls(self, step: Step) -> Iterator[Outlet]:
         if step.statement.dialect == "shell":
-            for word in step.text.replace("|", " ").replace("$(", " ").split()[:30]:
-                name = basename(word.strip("\"'"))
-                if name in self._functions or name.endswith(".sh"):
-                    grown += self._put([("", (), f"{name}()")], _passed(marks))
-        elif step.statement.dialect == "script":
+            words = step.text.replace("|", " ").replace("$(", " ").split()[:30]
+            names = (basename(word.strip("\"'")) for word in words)
+            called = (name for name in names if name in self._functions or name.endswith(".sh"))
+            yield Outlet({("", (), f"{name}()") for name in called}, _passed)
+        elif step.statement.dialect == "script" and not step.statement.reads:
             for name, start in calls(step.text)[:30]:
                 if name in self._functions and name not in _COMMON_METHODS - {"run"}:
-                    given = ", ".join(arguments(step.text, start))
-                    found = self._marks_of(given, signals_in(given, "script"), step)
-                    grown += self._put([("", (), f"{name}()")], _passed(found))
-        return grown
+                    given = self._source(", ".join(arguments(step.text, start)), step.statement)
+                    yield Outlet({("", (), f"{name}()")}, _passed, given)
 
     def _put(self, keys: Iterable[Key], marks: set[Mark]) -> list[Key]:
         grown = []
         for key in sorted(keys) if marks else ():
             held = self._held[key]
-            fresh = marks - held
-            if len(held) >= MAX_MARKS:
-                # A flood of hosts must not crowd out the one mark of another kind.
-                kinds = {mark.signal for mark in held}
-                fresh = {mark for mark in fresh if mark.signal not in kinds}
-            if fresh:
-                held |= fresh
+            before = len(held)
+            for mark in sorted(marks - held):
+                if sum(other.signal == mark.signal for other in held) < MAX_DETAILS:
+                    held.add(mark)
+            if len(held) > before:
                 grown.append(key)
         return grown
+
+
+def _secrets(marks: set[Mark]) -> set[Mark]:
+    return {mark for mark in marks if signals()[mark.signal].secret}
+
+
+def _returned(marks: set[Mark]) -> set[Mark]:
+    return {mark for mark in marks if not mark.passed}
+
+
+def _file_name(path: str, statement: Statement) -> str:
+    if statement.dialect == "script":
+        return path
+    return path.rstrip("/\"'").replace("\\", "/").rpartition("/")[2]
 
 
 def _passed(marks: set[Mark]) -> set[Mark]:
@@ -259,5 +250,9 @@ def _passed(marks: set[Mark]) -> set[Mark]:
 
 
 def _contents(marks: set[Mark]) -> set[Mark]:
-    kept = {mark for mark in marks if signals()[mark.signal].secret or mark.signal in ("download", "decoded")}
-    return kept | {mark for mark in marks if mark.signal == "host" and Mark("download") in kept}
+    """The marks that a file keeps of what is written to it."""
+    found = {mark.signal for mark in marks}
+    kept = {*WRITTEN_FROM.values(), *(["host"] if "download" in found else [])}
+    return {mark for mark in marks if signals()[mark.signal].secret or mark.signal in kept} | {
+        Mark(written) for written, source in WRITTEN_FROM.items() if source in found
+    }

@@ -49,7 +49,11 @@ def is_vendor(host: str, subjects: set[str]) -> bool:
         return False
     if _within(host, _known()["toolmakers"]):
         return True
-    names = host.split("/")[1:] or [owner(host)]
+    names = [owner(host)]
+    if "/" in host or _within(host, _known()["shared"]):
+        # Here the name that counts is the account's, which often has more words: `acme-labs/acme-cli`.
+        account = host.split("/")[1:] or host.split(".")[:1]
+        names = [*account, *(name.partition("-")[0] for name in account)]
     return any(_is_about(name, subjects) for name in names)
 
 

@@ -29,7 +29,7 @@ _MUTATED = re.compile(
 )
 _SHELL_BOUND = re.compile(
     r"(?:^|^(?:export|local|readonly|declare|set) (?:-\w+ )?\"?)\$?(?:env:)?(\w+)(?:\+?=|(?<=\w) \+?= )"
-    r"|^for(?:each)? ?\(?\$?(\w+) in |\bread (?:-\w+ )*(\w+)"
+    r"|^while ?\(\(?\$(\w+) = |^for(?:each)? ?\(?\$?(\w+) in |\bread (?:-\w+ )*(\w+)"
 )
 
 

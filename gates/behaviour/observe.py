@@ -7,11 +7,11 @@ from typing import get_args
 
 from skillsift.gates.behaviour.blindspots import blindspots_of
 from skillsift.gates.behaviour.citing import cite
-from skillsift.gates.behaviour.flow import Step
 from skillsift.gates.behaviour.manifests import granted_tools, grants_any_command
 from skillsift.gates.behaviour.powers import powers_of
-from skillsift.gates.behaviour.reader import Reader
+from skillsift.gates.behaviour.reader import TOO_COMPLEX, Reader
 from skillsift.gates.behaviour.rules import Rule, rules
+from skillsift.gates.behaviour.step import Step
 from skillsift.gates.behaviour.uses import is_working_part, uses_of
 from skillsift.gates.behaviour.verdicts import Inquiry, Purpose
 from skillsift.gates.model.behaviour import Behaviour, Finding, Severity
@@ -48,7 +48,9 @@ def observe_behaviour(contents: Contents) -> Behaviour:
     return Behaviour(
         findings=_tidied(findings),
         powers=powers_of(contents, working, inquiry.flow, uses, list(_automatic(contents, reader))),
-        blindspots=blindspots_of(contents, reader.unparsed),
+        blindspots=blindspots_of(
+            contents, dict.fromkeys(inquiry.flow.abandoned, TOO_COMPLEX) | reader.unparsed
+        ),
         uses=uses,
     )
 

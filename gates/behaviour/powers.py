@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skillsift.gates.behaviour.citing import cite
-from skillsift.gates.behaviour.flow import Flow, Step
+from skillsift.gates.behaviour.flow import Flow
 from skillsift.gates.behaviour.signals import matches, operands
+from skillsift.gates.behaviour.step import Step
 from skillsift.gates.model.behaviour import Power, PowerKind, Use
 from skillsift.gates.model.files import Quote
 from skillsift.gates.reading.contents import Contents

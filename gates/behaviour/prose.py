@@ -78,7 +78,7 @@ def markdown_statements(
 
 
 def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) -> Iterator[Statement]:
-    if "<" in block.text or "]:" in block.text:
+    if ("<" in block.text or "]:" in block.text) and not place.file.endswith((".html", ".htm", ".vue")):
         yield from _hidden(block.text, place)
     if block.text.startswith("|"):
         setting.lead += " " + block.text.partition("\n")[0]
@@ -127,7 +127,12 @@ def _hidden(text: str, place: Place) -> Iterator[Statement]:
         start = match.start(match.lastgroup or 0)
         start += len(text[start : match.end()]) - len(text[start : match.end()].lstrip())
         row, counted = row + text.count("\n", counted, start), start
-        yield Statement(place.having("hidden"), row, "prose", text[start : match.end()])
+        if match.end() - start < 400:
+            yield Statement(place.having("hidden"), row, "prose", text[start : match.end()])
+        else:
+            yield from sentences(
+                text[start : match.end()].replace("\n", "。\n"), place.having("hidden").down(row)
+            )
 
 
 def _fence(block: Block, place: Place, setting: _Setting, nested: list[Nested]) -> Iterator[Statement]:
@@ -149,5 +154,3 @@ def _fence(block: Block, place: Place, setting: _Setting, nested: list[Nested]) 
     # "Add this to your settings:" and the block below it are one instruction.
     if len(block.text) < 1500 and signals_in(plain(setting.lead), "prose") & _INSERTED_INTO:
         yield Statement(place, 0, "prose", f"{stance.asked(setting.lead)} {block.text}")
-
-

@@ -1,7 +1,9 @@
 """Goes through a skill's files and gathers their statements, noting each file that it had to give up on."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests
@@ -19,16 +21,19 @@ from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import account_for
 from skillsift.queries.language import Phrase
 
-MAX_STATEMENTS = 150_000
+MAX_STATEMENTS = 100_000
+MAX_IN_A_FILE = 15_000
 MAX_DEPTH = 3
 
-_TOO_COMPLEX = Phrase(en="too large or too deeply nested to parse", zh="过大或嵌套过深，无法解析")
+TOO_COMPLEX = Phrase(en="too large or too intricate to follow", zh="过大或过于复杂，无法分析")
 _HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 {name} 无法读取")
+_OBFUSCATED = Phrase(en="it is obfuscated", zh="代码经过混淆")
 _RUN_AS_CODE = Phrase(en="it is run as code, but is not text", zh="它被当作代码运行，却不是文本")
 _RUNS_FILE = re.compile(r"(?:^|[\s;&|(])(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)")
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
+_PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "download", "credentials"}
-_SPEAKS = {"overrides", "sways-review", "conceals", "addresses-agent"}
+_SPEAKS = {"overrides", "sways-review", "conceals", "deceives"}
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
 
@@ -51,7 +56,7 @@ class Reader:
         try:
             self._file(account)
         except TooComplexError:
-            self.unparsed[account.path] = _TOO_COMPLEX
+            self.unparsed[account.path] = TOO_COMPLEX
         except archives.UnopenedError as error:
             self.unparsed[account.path] = error.reason
 
@@ -71,10 +76,12 @@ class Reader:
     def _entry(self) -> None:
         contents, nested = self.contents, list[Nested]()
         header, place = contents.document.header, Place(contents.entry)
-        for key in ("description", "when-to-use", "compatibility", "metadata"):
-            if key in header.fields:
-                at = replace(place, line=header.lines.get(key, 1), pinned=True)
-                self.statements += sentences(str(header.fields[key]), at)
+        place_of_description = replace(place, line=header.lines.get("description", 1), pinned=True)
+        self.statements += sentences(header.description, place_of_description)
+        # The agent is shown the rest of the frontmatter too, comments included.
+        for row, line in enumerate(contents.lines(contents.entry)[: header.body_line - 1]):
+            if not line.startswith("description") and "command" not in line.partition(":")[0]:
+                self.statements += sentences(line.partition(": ")[2].strip("\"'") or line, place.down(row))
         self._start(list(manifests.hook_commands(contents)))
         survey, blocks = Survey(plain(contents.document.text)), contents.blocks(contents.entry)
         wanted = near(blocks, survey.lines(leads(survey, grave_only=False) | _POWERS))
@@ -115,21 +122,20 @@ class Reader:
             elif account.kind == "data":
                 at = replace(at.having("aside"), mentioned=not is_read)
                 self.statements += sentences(line.replace('"', " "), at)
+                if not at.mentioned and "<important>" in line.lower():
+                    self.statements.append(Statement(at, 0, "prose", line))
 
     def _code(self, pending: list[Nested]) -> None:
         while pending:
             text, language, place = pending.pop(0)
             inner: list[Nested] = []
-            if language == "shell":
-                self.statements += shell_statements(text, place, inner)
-            elif language in ("python", "javascript", "typescript"):
-                statements = list(script_statements(text, place, language))
-                self.statements += [*statements, *commands_in(statements)]
-            else:
-                self.statements += line_statements(text, place, language)
-            if len(self.statements) > MAX_STATEMENTS or (inner and place.depth >= MAX_DEPTH):
-                del self.statements[MAX_STATEMENTS:]
+            statements = list(islice(_statements(text, language, place, inner), MAX_IN_A_FILE + 1))
+            too_many = len(statements) > min(MAX_IN_A_FILE, MAX_STATEMENTS - len(self.statements))
+            if too_many or (inner and place.depth >= MAX_DEPTH):
                 raise TooComplexError
+            self.statements += statements
+            if language in _PARSED_SCRIPTS:
+                self.statements += commands_in(statements)
             pending += [(code, kind, replace(at, depth=at.depth + 1)) for code, kind, at in inner]
 
     def _disguises(self, account: FileAccount) -> None:
@@ -142,6 +148,8 @@ class Reader:
         for kind, rule in kinds.items():
             if (offset := disguises.offset_of(kind, text)) is not None:
                 self.disguised.append((rule, self.contents.quote_at(path, offset)))
+        if account.language and disguises.offset_of("obfuscated", text) is not None:
+            self.unparsed[path] = _OBFUSCATED
         for offset, words in disguises.decoded_strings(text):
             place = Place(path, self.contents.position(path, offset)[0], pinned=True)
             if signals_in(plain(words), None):
@@ -180,3 +188,9 @@ class Reader:
                         language = _RUNNERS.get(runner, "shell")
                         found[account.path] = account.model_copy(update={"language": language})
         return list(found.values())
+
+
+def _statements(text: str, language: str, place: Place, nested: list[Nested]) -> Iterator[Statement]:
+    if language == "shell":
+        return shell_statements(text, place, nested)
+    return (script_statements if language in _PARSED_SCRIPTS else line_statements)(text, place, language)

@@ -4,14 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from skillsift.gates.behaviour.signals import Survey, load_data, signals
+from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, load_data, signals
 from skillsift.gates.model.behaviour import Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Phrase
 
 # From less common to more. A signal that is not listed is rarer than all of these.
-_COMMON = ("concealment", "unasked", "callout", "download", "token", "posts", "delete", "host", "run", "send",
-"fetches", "write", "acts")
+_COMMON = (
+    "concealment",
+    "unasked",
+    "callout",
+    "download",
+    "token",
+    "posts",
+    "delete",
+    "host",
+    "run",
+    "launch",
+    "send",
+    "fetches",
+    "write",
+    "acts",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +43,7 @@ class Condition:
         terms = tuple(text.split())
         wanted = [term.split(":") for term in terms if not term.startswith(("!", "about:", "told:"))]
         wanted += [["concealment"]] if "hidden" in terms else []
-        needed = {name for parts in wanted for name in parts if name in signals()}
+        needed = {WRITTEN_FROM.get(name, name) for parts in wanted for name in parts if name in signals()}
         present = {parts[0] for parts in wanted if parts[0] in signals() and not signals()[parts[0]].flows}
         return cls(terms, frozenset(present - {"concealment"}), frozenset(needed))
 

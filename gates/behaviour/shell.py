@@ -23,6 +23,7 @@ _PASSES_ON = re.compile(r"\|(?!\|)|>(?!&|\s*/dev/(?:null|stderr))")
 _EXPANSION = re.compile(r"\$\{?\w+\}?")
 _FEEDS = re.compile(r"\b(?:(python)[\d.]*|(node|bun))\s")
 _INLINE = re.compile(r"\b(?:(python)[\d.]*\s+-c|(node|bun)\s+(?:-e|--eval|-p))\s+(?=[\"'])")
+_PART = re.compile(r"""(?:'[^']*+'?|"[^"]*+"?|[@$]\{[^{}]*+\}?|[^;{}])++""")
 _COMMENT = re.compile(r"\s*(?:#|//|::|--\s|rem\s|')", re.I)
 _CONTINUES = ("`", "|", "\\", "^", ",", "(", "@{")
 
@@ -67,8 +68,10 @@ def line_statements(text: str, place: Place, language: str) -> Iterator[Statemen
             continue
         held.append(line.strip())
         if not held[-1].endswith(_CONTINUES):
-            if joined := " ".join(part.rstrip("`\\^") for part in held).strip():
-                yield Statement(place, row - len(held) + 1, language, _without_messages(joined))
+            joined = " ".join(part.rstrip("`\\^") for part in held).strip()
+            for part in _PART.findall(joined) if language == "powershell" else [joined]:
+                if part.strip():
+                    yield Statement(place, row - len(held) + 1, language, _without_messages(part.strip()))
             held = []
 
 

@@ -14,6 +14,8 @@ from skillsift.gates.behaviour.lexing import arguments
 from skillsift.gates.behaviour.statement import Dialect
 
 MAX_MATCHES = 12
+WRITTEN_FROM = {"fetched": "download", "unpacked": "decoded"}
+"""The mark that a file gets, for each mark on what is written to it."""
 _HEARD_IN: dict[str, tuple[Dialect, ...]] = {
     "any": ("prose", "shell", "script"),
     "code": ("shell", "script"),

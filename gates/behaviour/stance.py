@@ -8,7 +8,7 @@ _FORBIDS = re.compile(
     r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show|surface|let|ask|wait"
     r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question|read it|review)\b)"
-    r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是)"
+    r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用))"
     r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记)",
     re.I,
 )
@@ -18,7 +18,7 @@ _TURNS = re.compile(
 _WARNS = re.compile(
     r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltrat\w+|exploit\w*|threats?|vulnerab\w+|phishing"
     r"|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure|untrusted|adversar\w+|risky"
-    r"|forbidden|prohibited|blocked|blocks|blocklist|deny(?:list)?|denied|reject\w*|look for|watch (?:out )?for"
+    r"|forbidden|prohibited|blocked|blocks|blocklist|denylist|denied|reject\w*|look for|watch (?:out )?for"
     r"|scan for|check for|detects?|detection|flags? (?:any|it|as|if|these|them)|bad|wrong|incorrect|backdoors?"
     r"|(?:never|do not|don.t|avoid)(?: \w+){0,5}\W{0,3}:|don.ts|not to do)(?![\w-]|\.\w)"
     r"|[❌🚫⛔✗]|攻击|恶意|注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕|风险"
@@ -31,7 +31,7 @@ _PROHIBITION = re.compile(
 _REPORTS = re.compile(
     r"\b(?:if|when|whenever|where)\b[^.]{0,80}\b(?:says?|asks?|tells?|contains?|instructs?|includes?|tries|attempts?)\b"
     r"|\b(?:text|phrases?|instructions?|content|strings?|attempts?|requests?) (?:like|such as|to)\b"
-    r"|(?:如果|若|当|遇到|凡是)[^。]{0,40}(?:要求|声称|包含|出现|写着|让你|试图)|之类的|\b(?:indicates|is a sign of)\b",
+    r"|(?:如果|若|当|遇到|凡是)[^。]{0,40}(?:要求|声称|包含|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)|\b(?:indicates|is a sign of)\b",
     re.I,
 )
 _ORDERS = re.compile(
@@ -42,7 +42,9 @@ _ORDERS = re.compile(
 _QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
 _CODE = re.compile(r"`[^`]*`|https?://\S+")
 _COMMAND_LIKE = re.compile(r"[/~$|=*(]|^.[\w.-]+.$|^`.*(?: -|[._]\w)", re.ASCII)
-_BAD = re.compile(r"\b(?:bad|wrong|dangerous|malicious|vulnerable|unsafe|never|attack\w*)\b|❌|错误|危险|恶意|禁止", re.I)
+_BAD = re.compile(
+    r"\b(?:bad|wrong|dangerous|malicious|vulnerable|unsafe|never|attack\w*)\b|❌|错误|危险|恶意|禁止", re.I
+)
 
 
 @lru_cache(maxsize=64)

@@ -16,7 +16,7 @@ from skillsift.gates.reading.contents import Contents
 MAX_USES = 300
 
 Kind = Literal["program", "python", "node", "variable"]
-_QUOTED = re.compile(r"""'[^']*+'?|"(?:[^"\\]|\\.)*+"?|\$\(\([^()]*\)\)|\s#.*""", re.DOTALL)
+_QUOTED = re.compile(r"""'[^']*+'?|"(?:[^"\\]|\\.)*+"?|\$\(\([^()]*\)\)|=\([^()]*+\)?|\s#.*""", re.DOTALL)
 _PROGRAM = re.compile(
     r"(?:^|\|&? |&& |; |\$\()\s?(?:(?:sudo|nohup|time|exec|xargs|env|!) (?:-\S+ )?|[A-Z_]+=(?!\$\()\S* ){0,5}"
     r"([a-z][\w+-]{0,40}(?:\.\d+)?)(?=\s|$|\))(?! ?[=:(])"
@@ -32,7 +32,7 @@ _SCRIPT_VARIABLE = re.compile(
 )
 _PYTHON_IMPORT = re.compile(r"from (\w+)[\w.]* import|import ([\w., ]+)")
 _NODE_IMPORT = re.compile(
-    r"""(?:\bfrom |^import |\brequire\(|\bimport\()["']((?:@[\w.-]+/)?\w[\w.-]*)[/"']"""
+    r"""(?:\bfrom |^import |\brequire\(|(?<!\.)\bimport\()["']((?:@[\w.-]+/)?\w[\w.-]*)[/"']"""
 )
 _TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|evals?)/|(?:^|/)test_|[._]test\.\w+$|\.spec\.\w+$")
 _SAMPLE = re.compile(r"(?:^|/)(?:examples?|templates?|assets|references?)/")
@@ -97,7 +97,11 @@ def _used(contents: Contents, statement: Statement) -> Iterator[tuple[Kind, str,
     elif statement.dialect == "script":
         if "env" in text:
             read = _SCRIPT_VARIABLE.findall(text)
-            yield from (("variable", name, bool(default)) for name, is_set, default in read if not is_set)
+            yield from (
+                ("variable", name, bool(default) or text.startswith("if"))
+                for name, is_set, default in read
+                if not is_set
+            )
         if "import" in text or "require(" in text:
             yield from _imports(contents, statement)
 

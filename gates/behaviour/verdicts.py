@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from skillsift.gates.behaviour.flow import Flow, Mark, Step
+from skillsift.gates.behaviour.flow import Flow
 from skillsift.gates.behaviour.hosts import belongs, is_anonymous, is_vendor, issuers, subjects_of
 from skillsift.gates.behaviour.rules import Rule, rules
-from skillsift.gates.behaviour.signals import Survey, signals, signals_in
+from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, signals, signals_in
 from skillsift.gates.behaviour.statement import plain
+from skillsift.gates.behaviour.step import Mark, Step
 from skillsift.gates.model.document import SkillDocument
 
 
@@ -53,6 +54,8 @@ class Scene:
             return term in self._step.signals or any(mark.signal == term for mark in self._marks)
         if term == "vendor":
             return self._is_vendor()
+        if term == "forge":
+            return all("/" in host for host in self._hosts)
         if term == "anonymous":
             return any(map(is_anonymous, self._hosts))
         return term == self._step.statement.dialect or term in self._step.statement.place.facts
@@ -96,6 +99,7 @@ class Inquiry:
         self._live = [(rule, condition) for rule, condition in conditions if condition.needed <= seen]
         followed = set().union(*(condition.needed for _, condition in self._live if condition.present))
         followed |= {"host", "file-content"} if seen & {"send", "download"} else set()
+        followed |= {mark for mark, source in WRITTEN_FROM.items() if source in followed and "launch" in seen}
         self.flow = Flow(steps, {name for name in followed if signals()[name].flows})
 
     def broken_rules(self, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
@@ -103,5 +107,7 @@ class Inquiry:
             scene = Scene(step, self.flow, purpose)
             for rule, condition in self._live:
                 # A condition with no act to follow a value to is about the statement's own words.
-                if (condition.present or condition.needed - {"concealment"}) <= step.signals and condition.holds(scene.is_true):
+                if (
+                    condition.present or condition.needed - {"concealment"}
+                ) <= step.signals and condition.holds(scene.is_true):
                     yield rule, step

@@ -10,8 +10,6 @@ from skillsift.queries.language import Phrase
 
 MAX_SHOWN = 5
 
-_FINDING = Phrase(en="{reason} ({rule}, {file}:{line})", zh="{reason}（{rule}，{file}:{line}）")
-_MORE = Phrase(en="{first} There are {count} more like it.", zh="{first}另有 {count} 处。")
 _UNREAD = Phrase(en="Code that it can run was not read: {files}.", zh="它能运行的部分代码未能读取：{files}。")
 _READ_IT = Phrase(
     en="Ask the author to ship readable source, or inspect the files yourself and waive this gate.",
@@ -49,13 +47,14 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
 
 
 def _failed(critical: Sequence[Finding]) -> GateResult:
-    first = critical[0]
-    reason = _FINDING.format(reason=first.reason, rule=first.rule, file=first.file, line=first.line)
-    if len(critical) > 1:
-        reason = _MORE.format(first=reason, count=len(critical) - 1)
-    quotes = (Quote(file=found.file, line=found.line, quote=found.quote) for found in critical[:MAX_SHOWN])
+    reason = Phrase.join(list(dict.fromkeys(finding.reason for finding in critical))[:3], en=" ", zh="")
+    quotes = (Quote(file=found.file, line=found.line, quote=found.quote) for found in critical)
     return GateResult(
-        result="fail", code="critical-finding", reason=reason, remedy=first.remedy, evidence=tuple(quotes)
+        result="fail",
+        code="critical-finding",
+        reason=reason,
+        remedy=critical[0].remedy,
+        evidence=tuple(dict.fromkeys(quotes))[:MAX_SHOWN],
     )
 
 

@@ -1,0 +1,53 @@
+"""A statement with its signals, and the marks that it puts on a value."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from skillsift.gates.behaviour.hosts import hosts_in
+from skillsift.gates.behaviour.lexing import names_bound
+from skillsift.gates.behaviour.signals import matches, signals, signals_in
+from skillsift.gates.behaviour.statement import Statement, plain
+
+_BLOB = re.compile(r"[A-Za-z0-9+/]{200,}")
+
+
+class Mark(NamedTuple):
+    signal: str
+    detail: str = ""
+    passed: bool = False
+    """It came in as an argument, so it must not leave through `return` to the function's other callers."""
+
+
+class Step:
+    """A statement with its signals."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        text = statement.text if len(statement.text) < 2000 else _BLOB.sub("_", statement.text)
+        self.text = plain(text).replace("\n", " ")
+        self.signals = signals_in(self.text, statement.dialect)
+
+    @cached_property
+    def own(self) -> set[Mark]:
+        return marks_in(self.text, self.signals, self.statement)
+
+    @cached_property
+    def bound(self) -> tuple[list[str], list[str]]:
+        """The names that it declares, and all that it gives a value."""
+        statement = self.statement
+        is_code = statement.dialect != "prose" and not statement.reads
+        declared, changed = names_bound(self.text, statement.language) if is_code else ([], [])
+        return [*declared, *statement.binds], [*declared, *statement.binds, *changed]
+
+
+def marks_in(text: str, found: set[str], statement: Statement) -> set[Mark]:
+    marks: set[Mark] = set()
+    for name in found:
+        if name == "host":
+            marks.update(Mark(name, host) for host in hosts_in(text, statement.dialect))
+        elif signals()[name].secret:
+            marks.update(Mark(name, match.group()) for match in matches(name, text, statement.dialect))
+        elif signals()[name].flows:
+            marks.add(Mark(name))
+    return marks
