@@ -5,6 +5,7 @@ from functools import cached_property
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Chosen, Gap, Held, Run, Stack
+from skillsift.gates.model.verdict import LABEL_NAMES
 from skillsift.reports.findings import finding_items, serious
 from skillsift.reports.inline import Text, Tone, counted, joined, muted, say, strong
 from skillsift.reports.page import Block, Branch, Bullets, Card, Command, Diagram, Heading, Item, Paragraph
@@ -21,7 +22,7 @@ from skillsift.reports.skill import (
 )
 from skillsift.reports.sources import is_degraded, shortfall
 from skillsift.reports.view import View
-from skillsift.reports.words import LABEL_NAMES, LABEL_TONES, about, aside, first_few, shortened
+from skillsift.reports.words import LABEL_TONES, about, aside, first_few, shortened
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from skillsift.gates.model.record import TrustRecord
-from skillsift.gates.model.verdict import Label
+from skillsift.gates.model.verdict import LABEL_NAMES, Label
 from skillsift.reports.findings import finding_items, serious
 from skillsift.reports.inline import Text, counted, say, strong
 from skillsift.reports.page import Block, Bullets, Card, Details, Heading, Item, Paragraph
 from skillsift.reports.record import objections
 from skillsift.reports.skill import home_of, named, waived
 from skillsift.reports.view import View
-from skillsift.reports.words import LABEL_NAMES, LABEL_TONES, about, aside, first_few
+from skillsift.reports.words import LABEL_TONES, about, aside, first_few
 
 _ITEMS_SHOWN = 10
 _NAMES_SHOWN = 6

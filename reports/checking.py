@@ -4,16 +4,22 @@ from collections.abc import Sequence
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Run
-from skillsift.gates.model.verdict import Label
+from skillsift.gates.model.verdict import LABEL_NAMES
 from skillsift.reports.attention import attention
 from skillsift.reports.findings import minor_count, serious
 from skillsift.reports.inline import Text, counted, joined, muted, plain, say
-from skillsift.reports.page import Block, Facts, Heading, Page, Paragraph, Table
+from skillsift.reports.page import Block, Bullets, Facts, Heading, Item, Page, Paragraph, Table
 from skillsift.reports.record import copy_place, record_blocks, record_card
 from skillsift.reports.skill import decisions, home_of, label_counts, label_filters, named
 from skillsift.reports.sources import footer, shortfall
 from skillsift.reports.view import View
-from skillsift.reports.words import GATES, LABEL_MEANINGS, LABEL_NAMES, about, aside, dotted, label_tag
+from skillsift.reports.words import GATES, LABEL_MEANINGS, aside, dotted, label_tag
+
+_COLUMNS = (say("Skill", "技能"), say("Label", "结论"), say("Notes", "备注"))
+_COPIES = {
+    True: ("{n} identical copy in", "{n} identical copies in", "{n} 个相同的副本，位于"),
+    False: ("{n} altered copy in", "{n} altered copies in", "{n} 个有改动的副本，位于"),
+}
 
 
 def check_page(run: Run, view: View) -> Page:
@@ -61,20 +67,21 @@ def _by_home(records: Sequence[TrustRecord], view: View) -> list[Block]:
     blocks: list[Block] = []
     for home in sorted(homes, key=str.casefold):
         blocks += [Heading(home, 3)] if len(homes) > 1 else []
-        blocks.append(_table(sorted(homes[home], key=lambda r: (r.name.casefold(), r.key)), view))
+        here = sorted(homes[home], key=lambda record: (record.name.casefold(), record.key))
+        if single := [record for record in here if not record.copies]:
+            rows = [(record.name, label_tag(record.label), _remarks(record)) for record in single]
+            blocks.append(Table(_COLUMNS, rows, [record.label for record in single]))
+        if copied := [_with_copies(record, view) for record in here if record.copies]:
+            blocks.append(Bullets(copied))
     return blocks
 
 
-def _table(records: list[TrustRecord], view: View) -> Table:
-    rows: list[tuple[Text, Text, Text]] = []
-    labels: list[Label] = []
-    for record in records:
-        rows.append((record.name, label_tag(record.label), _remarks(record)))
-        for copy in record.copies:
-            place = about(copy_place(copy, record, view), copy.changes)
-            rows.append((muted(say("↳ copy", "↳ 副本")), "", muted(place)))
-        labels += [record.label] * (1 + len(record.copies))
-    return Table([say("Skill", "技能"), say("Label", "结论"), say("Notes", "备注")], rows, labels)
+def _with_copies(record: TrustRecord, view: View) -> Item:
+    lines: list[Block] = []
+    for identical, wording in _COPIES.items():
+        if places := [copy_place(c, record, view) for c in record.copies if c.identical == identical]:
+            lines.append(Paragraph(muted((counted(len(places), *wording), " ", joined(places)))))
+    return Item(dotted((record.name, " ", label_tag(record.label)), _remarks(record)), lines, record.label)
 
 
 def _remarks(record: TrustRecord) -> Text:

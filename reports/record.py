@@ -103,7 +103,9 @@ def copy_place(copy: Copy, record: TrustRecord, view: View) -> Text:
         return code(copy.identity)
     key = copy.identity.rpartition("@")[0] or copy.identity
     original = record.key.removesuffix(record.origin.path)
-    return key.removeprefix(original) if key.startswith(original) else home_of(copy.identity)
+    if not key.startswith(original):
+        return home_of(copy.identity)
+    return key.removeprefix(original).removesuffix(f"/{record.origin.folder}")
 
 
 def _listed(items: Sequence["Item | Text"]) -> list[Block]:
@@ -131,7 +133,6 @@ def _facts(record: TrustRecord, view: View) -> list[tuple[Text, Text]]:
         (say("Community", "社区"), "" if view.stable else _community(record)),
         (say("On this machine", "本机状态"), _LOCAL_STATUS[record.local_status]),
         (say("Comes with", "随附技能"), joined(sibling.name for sibling in record.siblings)),
-        (say("Copies", "副本"), joined(aside(copy_place(c, record, view), c.changes) for c in record.copies)),
     ]
     if view.technical:
         facts += [
@@ -175,9 +176,13 @@ def _community(record: TrustRecord) -> Text:
 def _folds(record: TrustRecord, view: View) -> list[Block]:
     folds: list[Block] = []
     lines = [*record.evidence, *(quote for power in record.permissions for quote in power.evidence[:1])]
-    if evidence := quotes(dict.fromkeys(lines), record, view):
+    if evidence := quotes(lines, record, view):
         summary = counted(len(evidence), "{n} line of evidence", "{n} lines of evidence", "{n} 条证据")
         folds.append(Details(summary, evidence))
+    if record.copies:
+        summary = counted(len(record.copies), "{n} copy", "{n} copies", "{n} 个副本")
+        copies = [about(copy_place(copy, record, view), copy.changes) for copy in record.copies]
+        folds.append(Details(summary, [Bullets(copies)], open=len(copies) <= 3))
     if record.notes:
         summary = counted(
             len(record.notes), "{n} note on its format", "{n} notes on its format", "{n} 条格式备注"

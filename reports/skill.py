@@ -67,12 +67,13 @@ def checks(record: TrustRecord, view: View) -> Text:
 
 def quotes(evidence: Iterable[Quote], record: TrustRecord | None, view: View) -> list[Block]:
     page = page_of(record, view) if record else None
-    return [Quoted(q.file, q.line, q.quote, line_url(page, q.file, q.line)) for q in evidence if q.quote]
+    lines = dict.fromkeys(quote for quote in evidence if quote.quote)
+    return [Quoted(q.file, q.line, q.quote, line_url(page, q.file, q.line)) for q in lines]
 
 
 def clause(evidence: Sequence[Quote], record: TrustRecord, view: View) -> list[Block]:
     """The lines behind an objection. A licence's clause often runs over several."""
-    return quotes(evidence if view.technical else evidence[:_CLAUSE_LINES], record, view)
+    return quotes(evidence, record, view)[: None if view.technical else _CLAUSE_LINES]
 
 
 def line_url(page: str | None, file: str, line: int) -> str | None:

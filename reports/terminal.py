@@ -89,9 +89,7 @@ class Terminal:
             case Facts():
                 return self._grid([(muted(name), value) for name, value in block.rows], width)
             case Quoted():
-                address = (" ", muted(block.url)) if block.url else ()
-                quote = (muted(block.place), _GAP, block.text, address)
-                return [self._paint([Span("│ ", "muted")]) + line for line in self._text(quote, width - 2)]
+                return self._quoted(block, width)
             case Command():
                 lines = block.text.split("\n")
                 return [_GAP + self._paint([Span(escape.visible(line), "code")]) for line in lines]
@@ -124,6 +122,13 @@ class Terminal:
             first, *rest = self._text(item.text, width - 2) + self._blocks(item.blocks, width - 2, tight=True)
             lines += [f"• {first}", *(_GAP + line for line in rest)]
         return lines
+
+    def _quoted(self, quoted: Quoted, width: int) -> list[str]:
+        lines = self._text((muted(quoted.place), _GAP, quoted.text), width - 2)
+        if address := escape.url(quoted.url):
+            # Left whole, so that the terminal can open it.
+            lines.append(self._paint([Span(address, "muted")]))
+        return [self._paint([Span("│ ", "muted")]) + line for line in lines]
 
     def _bars(self, bars: Bars, width: int) -> list[str]:
         cells: list[Text] = [cell for bar in bars.bars for cell in (bar.name, muted(meter(bar)), bar.caption)]

@@ -2,7 +2,7 @@
 
 from skillsift.gates.model.behaviour import Severity
 from skillsift.gates.model.licence import IntendedUse
-from skillsift.gates.model.verdict import GateName, Label, Outcome
+from skillsift.gates.model.verdict import LABEL_NAMES, GateName, Label, Outcome
 from skillsift.reports.inline import Text, Tone, counted, joined, say, tag
 
 UNKNOWN = say("unknown", "未知")
@@ -13,12 +13,6 @@ LABEL_TONES: dict[Label, Tone] = {
     "Promising": "fair",
     "Unconfirmed": "warn",
     "Blocked": "bad",
-}
-LABEL_NAMES: dict[Label, Text] = {
-    "Confirmed": say("Confirmed", "已确认"),
-    "Promising": say("Promising", "值得一试"),
-    "Unconfirmed": say("Unconfirmed", "待确认"),
-    "Blocked": say("Blocked", "已拦截"),
 }
 LABEL_MEANINGS: dict[Label, Text] = {
     "Confirmed": say("passed every gate and a safe trial", "通过全部关卡，并已安全试跑"),

@@ -142,7 +142,7 @@ def test_a_large_check_opens_short_and_lists_everything():
     assert opening.count("Its terms are proprietary.") == 1
     assert all(f"{skill.name} " in opening for skill in unsafe)
     assert all(f"{skill.name} " in listing for skill in held)
-    assert re.search(r"\nmailer .*\n.*copy.*plugin/mailer", listing)
+    assert re.search(r"mailer .*\n.*1 identical copy in plugin", listing)
 
 
 def test_an_empty_check_says_what_failed():
@@ -156,7 +156,7 @@ def test_an_empty_check_says_what_failed():
 @pytest.mark.parametrize("name", every_run())
 def test_reports_fit_a_narrow_terminal(name, language):
     report = render(every_run()[name], "text", View(language, technical=True, width=60))
-    assert max(map(cell_len, report.split("\n"))) <= 60
+    assert max(cell_len(line) for line in report.split("\n") if "│ https://" not in line) <= 60
 
 
 def test_colour_is_used_only_when_asked_for():
