@@ -35,6 +35,9 @@ _MORE_FAULTS = Phrase(en="And {count} more faults.", zh="另有 {count} 个问�
 _BEST_ONLY = Phrase(
     en="The best {count} of {total} places were opened.", zh="在 {total} 处结果中打开了最靠前的 {count} 处。"
 )
+_STALE = Phrase(
+    en="Listings that are gone or can't be verified: {count}.", zh="已失效或无法核实的收录：{count} 条。"
+)
 _FROM_CACHE = Phrase(en="Offline: as cached {hours} hours ago.", zh="离线：使用 {hours} 小时前的缓存。")
 _NO_CACHE = Phrase(en="It can't search offline.", zh="它无法离线搜索。")
 _NO_WORDS = Phrase(en="The steps gave no words to search for.", zh="这些步骤没有可供搜索的词。")
@@ -97,9 +100,11 @@ def _search_one(search: Search, source: Source) -> Found:
     faults += [*more_faults, *(fault for part in parts for fault in part.faults)]
     candidates = [candidate for each in resolutions for candidate in each.candidates]
     is_of_use = bool(candidates) or (not places and any(answer.rankings for answer in answers))
+    lost = [origin for each in resolutions for origin in each.lost]
     notes = [
         source.remark(),
         _BEST_ONLY.format(count=len(places), total=total) if total > len(places) else None,
+        _STALE.format(count=len({origin.key for origin in lost})) if lost else None,
     ]
     if search.workspace.settings.offline and (times := [part.fetched for part in parts if part.fetched]):
         notes.append(_FROM_CACHE.format(hours=round((time.time() - min(times)) / 3600, 1)))
@@ -109,7 +114,6 @@ def _search_one(search: Search, source: Source) -> Found:
         reason=summary(faults, notes if is_of_use or not faults else []),
         hits=len({candidate.origin.key for candidate in candidates}),
     )
-    lost = [origin for each in resolutions for origin in each.lost]
     return Found(candidates, [report], lost, searched_in_full=not faults)
 
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import field_validator
+
 from skillsift.pipeline.sources.agents import project_root
 from skillsift.pipeline.userfiles import read_data, validated, write_atomically
 from skillsift.queries.language import Value
@@ -21,6 +23,11 @@ class Route(Value):
 
 class Routing(Value):
     outside_search: Literal["only-for-uncovered-capabilities", "never"] = "only-for-uncovered-capabilities"
+
+    @field_validator("outside_search", mode="before")
+    @classmethod
+    def _any_letter_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
 
 
 class Profile(Value):

@@ -22,6 +22,10 @@ _ALL_COVERED = Phrase(
 _FORBIDDEN = Phrase(
     en="The project's profile forbids an outside search.", zh="项目的技能配置文件禁止对外搜索。"
 )
+_MAYBE_FORBIDDEN = Phrase(
+    en="The project's profile can't be read, and may forbid an outside search. Mend it, or name a --source.",
+    zh="无法读取项目的技能配置文件，它可能禁止对外搜索。请修复该文件，或用 --source 指定来源。",
+)
 
 
 def search_sources(
@@ -35,6 +39,8 @@ def search_sources(
         return replace(found, searched_in_full=all(each.status != "failed" for each in found.reports))
     if profile and profile.routing.outside_search == "never" and not names:
         return _skipping(found, outside, _FORBIDDEN)
+    if not names and any(each.name == "profile" and each.status == "failed" for each in found.reports):
+        return replace(_skipping(found, outside, _MAYBE_FORBIDDEN), searched_in_full=False)
     served = covered(found) if found.candidates else ()
     if not (open_steps := [step for index, step in enumerate(steps) if index not in served]):
         return _skipping(found, outside, _ALL_COVERED)

@@ -85,6 +85,7 @@ def test_an_absent_repository_is_the_listings_fault_but_a_failing_host_is_the_se
     world.list_on_skills_sh("acme/gone", "tidy-notes")
     found = search("skills.sh")
     assert ([each.status for each in found.lost], found.report["skills.sh"].status) == (["unknown"], "ok")
+    assert "can't be verified: 1" in found.report["skills.sh"].reason.en
     world.servers["git"].fault = "500"
     found = search("skills.sh")
     assert (found.report["skills.sh"].status, found.searched_in_full) == ("failed", False)

@@ -99,9 +99,10 @@ def test_a_covered_step_is_not_searched_outside(world, search, home):
     assert "image" in asked and "meeting" not in asked
 
 
-def test_a_profile_can_forbid_the_outside_unless_a_source_is_named(world, search, project):
-    write_files(project, {".codex/skill-stack.json": '{"routing": {"outside_search": "never"}}'})
-    assert "forbids" in search().report["clawhub"].reason.en
+@pytest.mark.parametrize("profile", ['{"routing": {"outside_search": "Never"}}', '{"routing": '])
+def test_a_forbidding_or_damaged_profile_stops_sources_that_were_not_named(world, search, project, profile):
+    write_files(project, {".codex/skill-stack.json": profile})
+    assert "forbid" in search().report["clawhub"].reason.en
     assert not any(server.requests for server in world.servers.values())
     assert search("profile", "clawhub").report["clawhub"].status == "ok"
 
