@@ -2,18 +2,15 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import unified_diff
-from itertools import islice
 from typing import Any
 
+from skillsift.gates.diffs import changed_files, diff_between
 from skillsift.gates.model.change import Baseline, Change, Seen
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Run
 from skillsift.gates.model.verdict import LABEL_NAMES, LABELS
 from skillsift.gates.scoring.selection import objection
 from skillsift.queries.language import Phrase
-
-MAX_DIFF_LINES = 400
 
 _NEW = Phrase(en="A new candidate, labelled {label}.", zh="新出现的候选技能，标签为“{label}”。")
 _CONTENT = Phrase(en="Its files changed, and it was vetted again.", zh="它的文件有变动，已重新审查。")
@@ -96,8 +93,6 @@ class _Comparison:
                 yield self._stack(need, self.before.primaries[need], key)
 
     def _content(self, record: TrustRecord, then: Seen, now: Seen, recommended: bool) -> Change:
-        files = sorted(path for path in then.files | now.files if then.files.get(path) != now.files.get(path))
-        lines = (line for path in files for line in _diff(path, then, now, self.sight.texts))
         return self._change(
             "content",
             now,
@@ -105,8 +100,8 @@ class _Comparison:
             _CONTENT,
             before=then.fingerprint,
             after=now.fingerprint,
-            files=files,
-            diff=_clipped(lines) if recommended else None,
+            files=changed_files(then.files, now.files),
+            diff=diff_between(then.files, now.files, self.sight.texts) if recommended else None,
             new_powers=[power.text for power in record.permissions if power.kind not in then.powers],
             new_hosts=[host for host in now.hosts if host not in then.hosts],
             new_dependencies=[name for name in now.dependencies if name not in then.dependencies],
@@ -143,19 +138,3 @@ def _seen(record: TrustRecord, place: str | None) -> Seen:
         dependencies=tuple(sorted({need.name for need in record.dependencies})),
         place=place,
     )
-
-
-def _diff(path: str, then: Seen, now: Seen, texts: Mapping[str, str]) -> Iterator[str]:
-    (old_mode, old), (new_mode, new) = then.files.get(path, ("", "")), now.files.get(path, ("", ""))
-    if old_mode and new_mode and old_mode != new_mode:
-        yield f"{path}: mode {old_mode} -> {new_mode}"
-    if old != new and any(digest and digest not in texts for digest in (old, new)):
-        yield f"{path}: changed (not text, or too large to show)"
-    else:
-        lines = (texts.get(digest, "").splitlines() for digest in (old, new))
-        yield from unified_diff(next(lines), next(lines), f"a/{path}", f"b/{path}", lineterm="", n=2)
-
-
-def _clipped(lines: Iterator[str]) -> str:
-    shown = [line[:500] for line in islice(lines, MAX_DIFF_LINES)]
-    return "\n".join([*shown, *(["[the rest is cut]"] if next(lines, None) is not None else [])])

@@ -26,7 +26,7 @@ class Origin(Value):
     upstream: str | None = None
     """For a local skill: the repository or registry that it is known to come from."""
     license: str | None = None
-    """The licence under which a registry says that it publishes this version."""
+    """The licence that a registry, or the lock file, states for this version."""
     status: Literal["verified", "missing", "unknown"] = "verified"
     """`missing`: it is listed, but not in its repository. `unknown`: we could not tell."""
     detail: Phrase | None = None

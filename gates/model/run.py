@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from skillsift.gates.model.files import Quote
+from skillsift.gates.model.installation import Audit
 from skillsift.gates.model.licence import IntendedUse
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.score import Score
@@ -100,6 +101,7 @@ class Run(Value):
     steps: tuple[StepResult, ...] = ()
     records: tuple[TrustRecord, ...] = ()
     stack: Stack | None = None
+    audit: Audit | None = None
 
 
 class RunSummary(Value):

@@ -51,7 +51,8 @@ class Memory:
             db.conn.executemany("INSERT OR REPLACE INTO watches VALUES (?, ?, ?)", rows)
             db.execute("UPDATE watch_runs SET reported = 1 WHERE watchlist = ?", mine)
             db.execute(
-                "DELETE FROM watched_texts WHERE watchlist = ? AND digest NOT IN (SELECT value FROM json_each(?))",
+                "DELETE FROM watched_texts WHERE watchlist = ?"
+                " AND digest NOT IN (SELECT value FROM json_each(?))",
                 [*mine, in_use],
             )
             aged = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from skillsift.gates.changes import Sight, compare, primaries_of
+from skillsift.gates.diffs import MAX_DIFFED_BYTES
 from skillsift.gates.model.change import Baseline, Watched
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Run
@@ -22,8 +23,6 @@ from skillsift.pipeline.stages.vet import Vetted, conclude, find, vet_candidates
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 from skillsift.queries.text import decode
-
-MAX_DIFFED_BYTES = 300_000
 
 _OUTAGE = Phrase(en="{name} did not answer in full. {reason}", zh="{name} 没有给出完整结果。{reason}")
 _HIDDEN = Phrase(
@@ -143,7 +142,7 @@ def _settings(root: Workspace, options: Options) -> dict[str, object]:
 def _rekeyed(
     before: Baseline | None, records: dict[Examined, TrustRecord], where: Whereabouts
 ) -> Baseline | None:
-    """Editing a file in a checkout turns its skill's key from `owner/repo` to `local`, yet it is one skill."""
+    """An edit in a checkout turns a skill's key from `owner/repo` to `local`, yet it is one skill."""
     if before is None:
         return None
     now = {each.candidate: record.key for each, record in records.items()}

@@ -41,7 +41,7 @@ def by_address(workspace: Workspace, place: str) -> dict[str, Candidate]:
 def trace(
     workspace: Workspace, baseline: Baseline, places: Sequence[str], found: Found, searches: bool
 ) -> Whereabouts:
-    """A search that no longer returns a skill says nothing of it, so a recommended one is looked up itself."""
+    """A search that omits a skill says nothing of it, so a recommended one is looked up directly."""
     result = Whereabouts()
     recommended = set(baseline.primaries.values())
     listed = {_address(each): each for each in found.candidates} if searches else {}

@@ -56,6 +56,8 @@ class Candidate:
     """An agent on this machine loads this very folder."""
     upstream: str | None = None
     """For a local skill: where its installer says that it came from."""
+    license: str | None = None
+    """For a local skill: the licence that covered it there, which may have stayed behind."""
 
     @property
     def folder(self) -> str:
@@ -86,7 +88,11 @@ class Candidate:
         if origin.kind != "local":
             return origin
         return origin.model_copy(
-            update={"revision": local_revision, "upstream": self.upstream or origin.upstream}
+            update={
+                "revision": local_revision,
+                "license": self.license,
+                "upstream": self.upstream or origin.upstream,
+            }
         )
 
     def _instructions(self) -> str:

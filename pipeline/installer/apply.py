@@ -1,0 +1,93 @@
+"""Carrying out an install or a removal. Nothing of a skill is ever run."""
+
+from collections.abc import Iterable, Sequence
+
+from skillsift.pipeline.errors import InputError
+from skillsift.pipeline.installer.lockfile import LOCK, Locked, lock_text, read_lock, require_lock
+from skillsift.pipeline.installer.plan import InstallPlan
+from skillsift.pipeline.installer.restore import keep_for_restores
+from skillsift.pipeline.installer.transaction import Transaction, transaction
+from skillsift.pipeline.installer.verify import users_changes
+from skillsift.pipeline.sources.profile import read_profile, write_profile
+from skillsift.pipeline.workspace import Workspace
+
+
+def apply(workspace: Workspace, plan: InstallPlan) -> None:
+    with transaction(workspace.settings.home) as changes:
+        before = read_lock()
+        lock = {each.path: each for each in before} | {step.locked.path: step.locked for step in plan.steps}
+        replaced = [step.replaces for step in plan.steps if step.replaces]
+        _take_out(changes, replaced, staying=[each for each in before if each not in replaced])
+        for step in plan.steps:
+            if step.placed.action != "keep":
+                keep_for_restores(workspace, step.files)
+                changes.add(step.locked.path, step.files)
+        changes.commit(None if list(lock.values()) == before else lock_text(lock.values()))
+    _refresh_triggers(workspace)
+
+
+def remove(workspace: Workspace, names: Sequence[str], force: bool) -> list[Locked]:
+    """The named skills go, and so does any that was here only for them."""
+    with transaction(workspace.settings.home) as changes:
+        lock = require_lock()
+        asked = [each for name in names for each in _answering_to(name, lock)]
+        roots = [each for each in lock if each.requested and each not in asked]
+        needed = {folder: root for root in roots for folder in root.requires}
+        if wanted := [each for each in asked if each.folder in needed]:
+            raise InputError(
+                f"{needed[wanted[0].folder].name} requires {wanted[0].name}. Remove both, or neither."
+            )
+        staying = [each for each in lock if each in roots or each.folder in needed]
+        going = [each for each in lock if each not in staying]
+        for each in going:
+            _check_is_ours(each, force)
+        _take_out(changes, going, staying)
+        changes.commit(lock_text(staying))
+    gone = {name for each in going for name in (each.name, each.path.name)}
+    if (profile := read_profile()) and gone.intersection(profile.active_skills):
+        write_profile(workspace.clock(), remove=gone)
+    _refresh_triggers(workspace)
+    return going
+
+
+def _answering_to(name: str, lock: Sequence[Locked]) -> list[Locked]:
+    found = [
+        each for each in lock if name in (each.name, each.path.name, each.key, each.identity, each.folder)
+    ]
+    if not found:
+        known = ", ".join(sorted(each.name for each in lock)) or "nothing"
+        raise InputError(f"{LOCK} has no skill {name!r}. It holds: {known}.")
+    if len({each.key for each in found}) > 1:
+        raise InputError(
+            f"Several skills are named {name!r}. Give one of: {', '.join(e.folder for e in found)}"
+        )
+    return found
+
+
+def _check_is_ours(skill: Locked, force: bool) -> None:
+    edits = users_changes(skill)
+    if edits and not any((skill.path / path).is_file() for path in skill.files if path.lower() == "skill.md"):
+        raise InputError(f"{skill.path} is no longer a skill. Move it away, and run again.")
+    if edits and not force:
+        raise InputError(f"{skill.name} has been edited ({edits[0].file}). Add --force to remove it anyway.")
+
+
+def _take_out(changes: Transaction, going: Iterable[Locked], staying: Sequence[Locked]) -> None:
+    shared = {
+        each.path.parent / path[3:] for each in staying for path in each.files if path.startswith("../")
+    }
+    for each in going:
+        dest = each.path.parent
+        changes.take_out(each.path, dest)
+        for file in {dest / path[3:] for path in each.files if path.startswith("../")} - shared:
+            if file.is_file() and file.parent.resolve().is_relative_to(dest.resolve()):
+                changes.take_out(file, dest)
+
+
+def _refresh_triggers(workspace: Workspace) -> None:
+    from skillsift.pipeline.usage.index import FILE
+
+    if (workspace.settings.home / FILE).exists():
+        from skillsift.pipeline.usage.prepare import prepare_triggers
+
+        prepare_triggers(workspace)

@@ -1,0 +1,110 @@
+"""`skillsift.lock`: exactly which bytes were installed where, and how to get them again."""
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from posixpath import basename
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from skillsift.pipeline.errors import InputError
+from skillsift.pipeline.userfiles import read_data, validated
+from skillsift.queries.language import Value
+
+LOCK = Path("skillsift.lock")
+FORMAT = 1
+
+
+class LockedFile(Value):
+    mode: Literal["100644", "100755", "120000"]
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+
+
+class Locked(Value):
+    name: str
+    folder: str
+    """From the lock's own folder or from `~`, where it lies under either."""
+    key: str
+    revision: str
+    """The commit; for a folder the fingerprint, and for a registry the version."""
+    fingerprint: str
+    source: str
+    """A target that names the skill, less its revision."""
+    follows: str | None = None
+    """The branch or tag that `--update` looks at. None is the default branch."""
+    license: str | None = None
+    requested: bool = True
+    """False for a skill that is here only because another requires it."""
+    requires: tuple[str, ...] = ()
+    """The folders of the skills that it requires."""
+    files: dict[str, LockedFile]
+
+    @property
+    def identity(self) -> str:
+        return f"{self.key}@{self.revision}"
+
+    @property
+    def path(self) -> Path:
+        return Path(os.path.normpath(Path(self.folder).expanduser().absolute()))
+
+    @field_validator("folder")
+    @classmethod
+    def _is_a_skills_own(cls, folder: str) -> str:
+        is_anothers_home = folder.startswith("~") and not folder.startswith("~/")
+        if is_anothers_home or not is_plain_name(basename(folder)) or ".git" in folder.casefold().split("/"):
+            raise ValueError("this can't be a skill's folder")
+        return folder
+
+    @field_validator("files")
+    @classmethod
+    def _stay_inside(cls, files: dict[str, LockedFile]) -> dict[str, LockedFile]:
+        if unsafe := [path for path in files if not is_safe_path(path)]:
+            raise ValueError(f"the path {unsafe[0]!r} leads out of the skills folder")
+        if not any(path.lower() == "skill.md" for path in files):
+            raise ValueError("SKILL.md is not among them")
+        return files
+
+
+class _Lock(Value):
+    version: int = Field(ge=1)
+    skills: tuple[Locked, ...] = ()
+
+
+def is_plain_name(name: str) -> bool:
+    odd = "\\/\0" + (":" if os.name == "nt" else "")
+    return name.casefold().rstrip(". ") not in ("", ".git", "git~1") and not any(each in name for each in odd)
+
+
+def is_safe_path(path: str) -> bool:
+    """Within the skill, or one step up, which is still within the destination."""
+    return all(map(is_plain_name, path.removeprefix("../").split("/")))
+
+
+def spelt_for_lock(path: Path) -> str:
+    """A spelling that also holds on a teammate's machine, if there is one."""
+    for base, prefix in ((Path.cwd(), "./"), (Path.home(), "~/")):
+        if path.is_relative_to(base):
+            return prefix + path.relative_to(base).as_posix()
+    return path.as_posix()
+
+
+def read_lock(path: Path = LOCK) -> list[Locked]:
+    if not path.exists():
+        return []
+    data = read_data(path, default="json")
+    if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > FORMAT:
+        raise InputError(f"{path} was written by a newer skillsift. Upgrade to read it.")
+    return list(validated(_Lock, data, path).skills)
+
+
+def require_lock() -> list[Locked]:
+    if not LOCK.exists():
+        raise InputError(f"There is no {LOCK} here. `skillsift install TARGET --dest DIR` makes one.")
+    return read_lock()
+
+
+def lock_text(skills: Iterable[Locked]) -> str:
+    lock = _Lock(version=FORMAT, skills=tuple(sorted(skills, key=lambda skill: skill.folder)))
+    return json.dumps(lock.model_dump(mode="json"), indent=2, ensure_ascii=False) + "\n"

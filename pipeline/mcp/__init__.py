@@ -1,0 +1,1 @@
+"""skillsift for agents, over the Model Context Protocol."""

@@ -1,0 +1,108 @@
+"""The MCP tools. They only read and judge: installing and waiving are left to a person."""
+
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from skillsift.gates.model.licence import IntendedUse
+from skillsift.gates.model.run import Run
+from skillsift.gates.usage.ranking import Priority
+from skillsift.pipeline.errors import SkillsiftError
+from skillsift.pipeline.settings import Settings
+from skillsift.pipeline.stages import check as checking
+from skillsift.pipeline.stages import search as searching
+from skillsift.pipeline.stages import vet as vetting
+from skillsift.pipeline.stages.plan import make_plan
+from skillsift.pipeline.stages.request import Request
+from skillsift.pipeline.stages.stepfile import WrittenStep
+from skillsift.pipeline.usage.rank import rank_json
+from skillsift.pipeline.workspace import Workspace
+from skillsift.reports.data import run_data
+from skillsift.reports.untrusted import NOTICE, for_an_agent
+
+Data = dict[str, Any]
+Needs = Annotated[
+    list[str | WrittenStep],
+    Field(
+        min_length=1, description="One entry for each step: a sentence in English or Chinese, or a step card."
+    ),
+]
+Places = Annotated[
+    list[str] | None, Field(description="Look only here: folders, git URLs or owner/repo[:path][@rev].")
+]
+Sources = Annotated[list[str] | None, Field(description="Search only these sources, such as skills.sh.")]
+
+
+def build_server(
+    settings: Settings, default_places: Sequence[str], default_sources: Sequence[str]
+) -> MCPServer:
+    server = MCPServer("skillsift", version=version("skillsift"), instructions=NOTICE, log_level="ERROR")
+    tool = server.tool(annotations=ToolAnnotations(read_only_hint=True))
+
+    def answer(work: Callable[[Workspace], Run | Data], use: IntendedUse | None = None) -> Data:
+        """Each call has a workspace of its own, so that a long-lived server never answers from stale lists."""
+        try:
+            with Workspace(settings.model_copy(update={"use": use or settings.use})) as workspace:
+                result = work(workspace)
+        except SkillsiftError as error:
+            raise ToolError(str(error)) from error
+        return for_an_agent(run_data(result, result.language) if isinstance(result, Run) else result)
+
+    def request(
+        workspace: Workspace, needs: Needs, places: Places, sources: Sources, **more: bool
+    ) -> Request:
+        plan = make_plan(workspace, needs)
+        if plan.errors:
+            raise plan.errors[0]
+        where = (places or [], sources or []) if places or sources else (default_places, default_sources)
+        return Request(plan, *where, **more)
+
+    @tool
+    def search(
+        needs: Needs,
+        places: Places = None,
+        sources: Sources = None,
+        limit: Annotated[int, Field(ge=1, le=50)] = 5,
+    ) -> Data:
+        """List the skills that fit each step, best first. They are not vetted: never install from this."""
+        return answer(
+            lambda w: searching.search(w, request(w, needs, places, sources), limit).require_examined()
+        )
+
+    @tool
+    def vet(
+        needs: Needs,
+        places: Places = None,
+        sources: Sources = None,
+        use: IntendedUse | None = None,
+        alternatives: bool = False,
+    ) -> Data:
+        """Find skills for each step, vet every file, and recommend the smallest stack."""
+
+        def work(workspace: Workspace) -> Run:
+            asked = request(workspace, needs, places, sources, alternatives=alternatives)
+            return vetting.vet(workspace, asked).require_examined()
+
+        return answer(work, use)
+
+    @tool
+    def check(targets: list[str], use: IntendedUse | None = None, trial: bool = False) -> Data:
+        """A trust record for every skill in these folders, git URLs or owner/repo[:path][@rev]."""
+        return answer(lambda workspace: checking.check(workspace, targets, trial).require_examined(), use)
+
+    @tool
+    def show(skill: str) -> Data:
+        """The latest stored trust record of a skill, by name, key or identity."""
+        return answer(lambda workspace: workspace.store.runs.latest_of(skill))
+
+    @tool
+    def rank(task: str, places: Places = None, priority: Priority = "default") -> Data:
+        """Which installed skill to use for a task, by fit and recorded outcomes."""
+        return answer(lambda workspace: rank_json(workspace, task, places or default_places, priority))
+
+    return server
