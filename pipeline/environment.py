@@ -42,7 +42,7 @@ class EnvironmentFile(Section):
     @model_validator(mode="before")
     @classmethod
     def _as_people_type_it(cls, data: object) -> object:
-        if not isinstance(data, dict):
+        if not isinstance(data, dict) or not data:
             raise ValueError('it should hold keys such as os = "linux" and tools = ["git"]')
         table = {comparable(str(key)).replace("-", "_"): value for key, value in data.items()}
         return {

@@ -1,6 +1,7 @@
 """What a skill needs, and what the target offers."""
 
 import re
+import unicodedata
 from typing import Literal
 
 from skillsift.gates.model.files import Quote
@@ -45,4 +46,4 @@ class Environment(Value):
 
 
 def comparable(name: str) -> str:
-    return re.sub(r"[\s_.-]+", "-", name.strip().lower())
+    return re.sub(r"[\s_.-]+", "-", unicodedata.normalize("NFKC", name).strip().lower())

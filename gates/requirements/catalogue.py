@@ -160,5 +160,10 @@ def is_metered(variable: str) -> bool:
 
 def _named(table: dict[str, str], text: str) -> str | None:
     return next(
-        (name for name, spelling in table.items() if re.fullmatch(spelling, text.strip(), re.I)), None
+        (
+            name
+            for name, spelling in table.items()
+            if re.fullmatch(spelling, comparable(text).replace("-", " ").strip())
+        ),
+        None,
     )

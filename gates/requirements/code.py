@@ -23,6 +23,7 @@ from skillsift.gates.requirements.wording import Wording
 
 MAX_SCRIPTS_TRACED = 60
 
+_TOOLBOX = 3
 _SHORT_SCRIPT = 100
 _SAMPLE = re.compile(
     r"(?:^|/)(?:_*tests?_*|evals?|examples?|samples?|templates?|assets|references?|fixtures?|docs)/"
@@ -64,6 +65,9 @@ def in_code(contents: Contents, behaviour: Behaviour) -> Iterator[Requirement]:
         if is_relied_on and (needed := _needed(use, own)):
             kind, name = needed
             mandatory = file in central and not use.guarded and not _is_incidental(contents, use, portable)
+            # Of a box of tools, one may need a key while the others work without.
+            is_for_one_tool = kind == "key" and len(named) >= _TOOLBOX
+            mandatory = mandatory and not is_for_one_tool
             yield Requirement(kind=kind, name=name, mandatory=mandatory, evidence=use.quote)
     yield from _interpreters(contents, named)
     yield from _implied_system(contents, behaviour, scripts)

@@ -20,7 +20,7 @@ _OPTIONAL = Wording(
     r"\b(optional(ly)?|if|when|unless|only for|only needed|recommended|fallback|alternative(ly)?"
     r"|prefer(red)?|works best)\b",
     r"\bnot (required|needed)|\bcan also\b",
-    "可选|如果|如需|若|推荐|建议|备选|仅当|按需|时需要",
+    "可选|兜底|如果|如需|若|推荐|建议|备选|仅当|按需|时需要",
 )
 
 

@@ -96,6 +96,16 @@ def test_a_script_that_nothing_leads_to_needs_nothing_for_certain():
     assert found == {"program:python3", "python:pandas", "python:beautifulsoup4?"}
 
 
+def test_one_tools_key_is_not_needed_for_the_whole_toolbox():
+    files = {
+        "scripts/ocr.py": 'import os\nos.environ["OCR_TOKEN"]\n',
+        "scripts/merge.py": "",
+        "scripts/cut.py": "",
+    }
+    assert "key:OCR_TOKEN" in needs("Run scripts/ocr.py.", files=files)
+    assert "key:OCR_TOKEN?" in needs("Run scripts/ocr.py, scripts/merge.py or scripts/cut.py.", files=files)
+
+
 def test_paid_keys_are_marked():
     text = "Requires OPENAI_API_KEY.\nRequires MAPS_API_KEY (paid plan).\nRequires NOTES_TOKEN."
     assert {need.name for need in subject(text).evidence.requirements if need.paid} == {

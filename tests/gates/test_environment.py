@@ -63,7 +63,7 @@ def test_every_way_of_saving_gives_the_same_target(tmp_path):
     assert (toml.os, toml.present["program"]) == ("macos", {"python": "3.9", "git": None})
     yaml = "OS: Darwin\r\nAgent: Claude Code\r\ntools: Python 3.9, Git\r\nkeys:\r\n"
     assert declared(tmp_path, "a.yml", yaml, "utf-16") == toml
-    json = '{"os": "Mac OS", "agent": "claude", "tools": ["python==3.9", " git "]}'
+    json = '{"os": "Ｍａｃ OS", "agent": "claude", "tools": ["python==3.9", " git "]}'
     assert declared(tmp_path, "a.json", json, "utf-8-sig") == toml
 
 
@@ -78,6 +78,7 @@ def test_the_agent_option_wins(tmp_path):
         ("a.toml", 'tool = ["git"]', "tool: unknown key"),
         ("a.toml", 'tools = ["Git"]\nunavailable = ["git"]', "both"),
         ("a.toml", "os = ", "not valid TOML"),
+        ("a.toml", "", "should hold keys"),
         ("a.yaml", "- git", "should hold keys"),
     ],
 )
