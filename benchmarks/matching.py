@@ -6,7 +6,6 @@ It prints totals only, so that the held-out needs stay unseen.
 """
 
 import argparse
-import re
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -22,7 +21,7 @@ from skillsift.pipeline.settings import load_settings
 from skillsift.pipeline.store.store import Store
 from skillsift.queries.goals import split_goal
 from skillsift.queries.needs import plan_step
-from skillsift.queries.tokens import WORD, has_chinese, normalise
+from skillsift.queries.tokens import WORD, has_chinese, normalise, stopwords
 
 FILES = {"tuning": ("tuning-needs", "tuning-goals"), "held-out": ("needs", "stacks")}
 LANGUAGES = ("en", "zh")
@@ -46,7 +45,7 @@ def bm25_baseline(corpus: Corpus, store: Store) -> Callable[[str], list[str]]:
         db.execute("INSERT INTO skills VALUES (?, ?, ?, ?)", [digest, *(" ".join(words(f)) for f in fields)])
 
     def search(need: str) -> list[str]:
-        query = " OR ".join(f'"{word}"' for word in words(need) if re.search(r"\w", word))
+        query = " OR ".join(f'"{word}"' for word in words(need) if word.lower() not in stopwords())
         sql = "SELECT digest FROM skills WHERE skills MATCH ? ORDER BY bm25(skills, 0, 10, 5, 1) LIMIT ?"
         return [digest for (digest,) in db.execute(sql, [query, SHORTLIST])]
 

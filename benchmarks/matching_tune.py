@@ -24,7 +24,7 @@ from skillsift.queries.needs import plan_step
 
 Array = NDArray[np.float64]
 
-AGAINST = ("other_product", "name_absent", "name_unclaimed")
+AGAINST = ("other_product", "name_absent", "name_unclaimed", "brevity")
 """Signals that can only count against a skill. All the others can only count for it."""
 ODDS_PER_TENTH = 1.2
 """A tenth of `value` stands for this much in log odds, so a rival within it is at least 30% as likely."""

@@ -9,7 +9,7 @@ from skillsift.queries.language import Language
 from skillsift.queries.needs import read_flow, wording_of
 from skillsift.queries.terms import Term
 from skillsift.queries.tokens import WORD, has_chinese, normalise, rows_of, singular
-from skillsift.queries.weights import weighed_terms, weight_of
+from skillsift.queries.weights import is_name, weighed_terms
 
 _MAX_SUBJECTS = 3
 _NO_OPEN_API = ("social media", "WeChat", "Bilibili", "Zhihu", "Douban", "Taobao", "NotebookLM")
@@ -43,19 +43,27 @@ def _gist(step: Step) -> _Gist:
     text = wording_of(step)
     flow, concepts = read_flow(text)
     action = read_flow(normalise(step.card.operation or ""))[0].operation or flow.operation
-    terms = list(weighed_terms(text))
-    things = [term for term in terms if not term.concept or term.concept.kind not in ("action", "quality")]
-    strong = [term for term in things if weight_of(term) >= 1.4][:_MAX_SUBJECTS]
-    chosen = (
-        strong if len(strong) > 1 else [term for term in things if weight_of(term) >= 0.6][:2] or things[:2]
-    )
+    weights = weighed_terms(text)
+    things = [term for term in weights if not term.concept or term.concept.kind not in ("action", "quality")]
+    chosen = [term for term in things if weights[term] >= 2][:_MAX_SUBJECTS]
+    nouns = [term for term in things if term not in chosen and weights[term] >= 0.6 and _may_be_noun(term)]
+    # A plain word earns its place by qualifying a chosen one ("chess game"), or when there is little else.
+    qualifiers = [term for term in nouns if any(0 <= other.start - term.end <= 1 for other in chosen)]
+    chosen = [*chosen, *qualifiers][:_MAX_SUBJECTS]
+    chosen += [term for term in nouns if term not in chosen][: max(0, 2 - len(chosen))]
     # Names and sources lead, as in a title: "PDF table", not "table PDF".
     chosen.sort(key=lambda term: (term.concept in flow.outputs, not _is_named(term), term.start))
     quality = next((concept for concept in concepts if concept.kind == "quality"), None)
     if not chosen and not action:
-        chosen = terms[:2] or [Term(word[:40], 0, 0, word[:40], None) for word in WORD.findall(text)[:3]]
+        chosen = list(weights)[:2] or [
+            Term(word[:40], 0, 0, word[:40], None) for word in WORD.findall(text)[:3]
+        ]
         quality = None
-    return _Gist(tuple(chosen), flow.outputs, action, quality)
+    return _Gist(tuple(chosen or things[:1]), flow.outputs, action, quality)
+
+
+def _may_be_noun(term: Term) -> bool:
+    return term.concept is not None or not term.text.endswith(("ed", "ly", "ing", "ty", "est"))
 
 
 def _is_named(term: Term) -> bool:
@@ -64,26 +72,26 @@ def _is_named(term: Term) -> bool:
 
 def _worded(gist: _Gist, language: Language) -> dict[Family, str]:
     english = language == "en"
-    subjects = [_usual(term, language) for term in gist.subjects]
-    verb = gist.action.say(language) if gist.action else ""
-    noun = _noun(gist.action) if gist.action and english else verb
+    # A stray English word that we can't translate would make a Chinese query find nothing.
+    sayable = [t for t in gist.subjects if english or t.concept or is_name(t) or has_chinese(t.say("zh"))]
+    terms = sayable or gist.subjects
+    subjects = [_usual(term, language) for term in terms]
+    given = [word for word, term in zip(subjects, terms, strict=True) if term.concept in gist.outputs]
+    named = [word for word, term in zip(subjects, terms, strict=True) if _is_named(term)]
     if gist.quality and len(subjects) < _MAX_SUBJECTS and gist.quality.name in _QUALITY_NOUNS:
         subjects.append(gist.quality.say(language))
-    given = [
-        word for word, term in zip(subjects, gist.subjects, strict=False) if term.concept in gist.outputs
-    ]
     taken = [word for word in subjects if word not in given]
-    title = [*subjects, noun]
+    verb = gist.action.say(language) if gist.action else ""
+    title = [*subjects, _noun(gist.action, language) if gist.action else ""]
     if gist.action and gist.action.is_a("convert") and taken and given:
         title = [taken[-1], "to" if english else "转", given[0]]
-    operation = [*taken, verb, *given] if given else [verb, *subjects]
     return {
-        "direct": _typed([_compound(title) if not english else _typed(title), "skill"]),
-        "operation": _typed(operation),
+        "direct": _typed([_typed(title) if english else _compound(title), "skill"]),
+        "operation": _typed([*taken, verb, *given] if given else [verb, *subjects]),
         "synonym": _typed(
-            [_other_wording(term, language) for term in gist.subjects] + _other_verb(gist, language)
+            [*(_other_wording(term, language) for term in terms[-2:]), _other_verb(gist, language)]
         ),
-        "integration": _typed([*_reached(gist, subjects, verb), _route(gist, language)]),
+        "integration": _typed([*(named[:1] or subjects[:2] or [verb]), _route(gist, language)]),
         "supporting": _supporting(gist, language),
         "github": _typed([*[*subjects, verb][:2], "filename:SKILL.md"]),
     }
@@ -100,7 +108,10 @@ def _usual(term: Term, language: Language) -> str:
     return singular(word) if term.concept and singular(word) in term.concept.english else word
 
 
-def _noun(action: Concept) -> str:
+def _noun(action: Concept, language: Language) -> str:
+    """The action as a title has it: extraction, and 撰写 rather than 写."""
+    if language == "zh":
+        return next(word for word in action.chinese if len(word) > 1)
     endings = ("tion", "sion", "sis", "ment", "ing", "ary")
     nouns = (word for word in action.english if word.endswith(endings) and word[:4] == action.name[:4])
     return "generator" if action.name == "create" else next(nouns, action.name)
@@ -119,22 +130,22 @@ def _compound(words: list[str]) -> str:
 
 def _other_wording(term: Term, language: Language) -> str:
     usual = _usual(term, language)
-    if term.concept is None:
+    if term.concept is None or term.concept.is_named:
         return usual
-    wordings = term.concept.english if language == "en" else term.concept.chinese
-    return next((word for word in wordings[:3] if not word.lower().startswith(usual.lower()[:4])), usual)
+    return _unlike(usual, term.concept, language)
 
 
-def _other_verb(gist: _Gist, language: Language) -> list[str]:
-    if gist.action is None:
-        return []
-    wordings = gist.action.english if language == "en" else gist.action.chinese
-    return [next((word for word in wordings[1:] if len(word) > 1), wordings[0])]
+def _other_verb(gist: _Gist, language: Language) -> str:
+    return _unlike(gist.action.say(language), gist.action, language) if gist.action else ""
 
 
-def _reached(gist: _Gist, subjects: list[str], verb: str) -> list[str]:
-    named = [word for word, term in zip(subjects, gist.subjects, strict=False) if _is_named(term)]
-    return named[:1] or subjects[:2] or [verb]
+def _unlike(usual: str, concept: Concept, language: Language) -> str:
+    """Later wordings are there to be recognised, and are too loose or too colloquial to search with."""
+    wordings = concept.english if language == "en" else concept.chinese
+    others = (
+        word for word in wordings[:3] if len(word) > 1 and not word.lower().startswith(usual.lower()[:4])
+    )
+    return next(others, usual)
 
 
 def _route(gist: _Gist, language: Language) -> str:
@@ -149,8 +160,7 @@ def _route(gist: _Gist, language: Language) -> str:
 
 def _supporting(gist: _Gist, language: Language) -> str:
     if gist.quality:
-        action = gist.action
-        helper = (_noun(action) if language == "en" else action.say("zh")) if action else ""
+        helper = _noun(gist.action, language) if gist.action else ""
         return _typed([gist.quality.say(language), helper or ("check" if language == "en" else "检查")])
     lineage = (*(gist.action.lineage() if gist.action else ()), "create")
     english, chinese = next(_helpers()[name] for name in lineage if name in _helpers())

@@ -71,9 +71,8 @@ def _main_action(text: str, actions: Sequence[Mention]) -> Mention | None:
     """The first thing to be done. What is done already ("scanned", "写好的", "写完了") only describes."""
 
     def describes(mention: Mention) -> bool:
-        return text.startswith(("的", "好的", "完", "好了"), mention.end) or text.endswith(
-            "ed", 0, mention.end
-        )
+        is_past = text.endswith(("ed", "sent", "written", "wrote"), 0, mention.end)
+        return is_past or text.startswith(("的", "好的", "完", "好了", "了", "来"), mention.end)
 
     def is_verb(mention: Mention) -> bool:
         before = text[max(0, mention.start - 6) : mention.start].lower().split()[-1:]

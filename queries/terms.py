@@ -31,7 +31,14 @@ class Term(NamedTuple):
             return self.text
         if language == "en":
             return self.english or self.text
-        return usual or chinese_for(singular(self.text)) or self.text
+        if self.concept and self.concept.is_named:
+            return usual if usual and has_chinese(usual) else self.text
+        exact = (
+            None
+            if self.text.lower() == (self.concept and self.concept.name)
+            else chinese_for(singular(self.text))
+        )
+        return exact or usual or self.text
 
 
 @lru_cache(maxsize=100_000)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skillsift.gates.fit.candidate import Candidate, quoted, share_met
 from skillsift.gates.fit.keys import keys_of
 from skillsift.gates.fit.outline import denials_in
-from skillsift.gates.fit.wants import wants_of
+from skillsift.gates.fit.wants import listed, wants_of
 from skillsift.gates.model.files import Quote
 from skillsift.queries.flow import Flow, flows_of
 from skillsift.queries.glossary import Concept
@@ -23,7 +23,11 @@ _OTHER_FORMAT = Phrase(
     en="It is made for {offered}, and does not claim to handle {wanted}.",
     zh="它处理的是 {offered}，没有说能处理 {wanted}。",
 )
+NEVER_MENTIONS = Phrase(en="It never mentions {words}.", zh="它完全没有提到{words}。")
 _OTHER_OUTPUT = Phrase(en="It gives {offered}, not {wanted}.", zh="它输出的是 {offered}，不是 {wanted}。")
+_OTHER_OPERATION = Phrase(
+    en="Nothing in it says that it can {operation}.", zh="它没有任何内容表明能{operation}。"
+)
 _RULED_OUT = Phrase(en="Its own description rules this use out.", zh="它的说明里写明不适用于这种用途。")
 _WRITES = Phrase(
     en="Its job is to {action} to an outside system, and this step must not write to one.",
@@ -50,8 +54,16 @@ FILE_FORMATS = (
     "EPUB",
     "LaTeX",
     "SVG",
+    "JSON",
+    "YAML",
+    "XML",
     "GIF",
 )
+
+_DISTINCT_OPERATIONS = (
+    "translate", "transcribe", "OCR", "compress", "resize", "redact", "encrypt", "sign", "rename", "merge",
+    "deploy", "download", "reconcile", "back up", "fill", "print",
+)  # fmt: skip
 
 _REMOTE = re.compile(r"(?i)\b(?:api key|cloud|hosted|online service|\w+ API)\b|云端|云服务|在线服务|API")
 _OFFLINE = re.compile(r"(?i)\b(?:offline|local(?:ly)?|on[- ]device)\b|本地|离线")
@@ -64,7 +76,7 @@ class Objection(NamedTuple):
 
 
 def objection_to(candidate: Candidate) -> Objection | None:
-    checks = (_backwards, _other_format, _ruled_out, _crosses_boundary, _breaks_constraint)
+    checks = (_backwards, _other_format, _other_operation, _ruled_out, _crosses_boundary, _breaks_constraint)
     return next(filter(None, (check(candidate) for check in checks)), None)
 
 
@@ -107,9 +119,11 @@ def _other_format(candidate: Candidate) -> Objection | None:
         term.concept for term in candidate.name_terms if term.concept and term.concept.name in FILE_FORMATS
     ]
     wanted = [w for w in candidate.brief.wants if w.term.concept and w.term.concept.name in FILE_FORMATS]
-    for want in wanted if offered else ():
-        if want.term.concept in (*flow.inputs, *flow.outputs) and not want.met_by(candidate.claim_keys):
+    for want in (want for want in wanted if want.term.concept in (*flow.inputs, *flow.outputs)):
+        if offered and not want.met_by(candidate.claim_keys):
             return Objection(_OTHER_FORMAT.format(offered=offered[0].phrase, wanted=want.phrase))
+        if flow.directed and len(wanted) > 1 and want.met_by(candidate.all_keys) < 0.7:
+            return Objection(NEVER_MENTIONS.format(words=listed([want])))
     for named in flows_of(candidate.claim.name, mentions_of(candidate.claim.name)):
         gives = [thing for thing in named.outputs if thing.name in FILE_FORMATS]
         asked = [thing for thing in flow.outputs if thing.name in FILE_FORMATS]
@@ -120,6 +134,17 @@ def _other_format(candidate: Candidate) -> Objection | None:
             and not any(_alike(asked, f.outputs) for f in claimed_flows(candidate))
         ):
             return Objection(_OTHER_OUTPUT.format(offered=gives[0].phrase, wanted=asked[0].phrase))
+    return None
+
+
+def _other_operation(candidate: Candidate) -> Objection | None:
+    """Reviewing contracts is not translating them. Only operations with no stand-in count."""
+    operation = candidate.brief.flow.operation
+    if operation is None or operation.name not in _DISTINCT_OPERATIONS:
+        return None
+    for want in (want for want in candidate.brief.wants if want.term.concept is operation):
+        if not want.met_by(candidate.claim_keys) and candidate.passages_with(want) < 1:
+            return Objection(_OTHER_OPERATION.format(operation=operation.phrase))
     return None
 
 

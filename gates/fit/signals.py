@@ -26,6 +26,8 @@ def word_signals(candidate: Candidate) -> Signals:
         "name_absent": float(bool(absent_names(candidate))),
         "name_unclaimed": float(any(w.named and w.met_by(candidate.claim_keys) < 0.7 for w in wants)),
         "direction": float(direction(candidate)),
+        # A few words are easily all met by chance.
+        "brevity": 1 / max(1, len(wants)),
     }
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import compress
 
 from skillsift.gates.fit.candidate import Candidate
-from skillsift.gates.fit.objections import Objection, objection_to
+from skillsift.gates.fit.objections import NEVER_MENTIONS, Objection, objection_to
 from skillsift.gates.fit.signals import Signals, absent_names, other_product
-from skillsift.gates.fit.wants import Want, wants_of
+from skillsift.gates.fit.wants import listed, wants_of
 from skillsift.gates.fit.weighing import Scale, squashed, weighed
 from skillsift.gates.model.files import Quote
 from skillsift.gates.model.fit import Fit
@@ -19,7 +19,6 @@ _CLAIMED_AND_SHOWN = Phrase(
 _CLAIMED = Phrase(en="Its description covers {words}.", zh="它的说明涵盖了{words}。")
 _SHOWN = Phrase(en="Its instructions cover {words}.", zh="它的正文涵盖了{words}。")
 _SAME_JOB = Phrase(en="It describes the same job in other words.", zh="它用不同的说法描述了同一件事。")
-_NEVER_MENTIONS = Phrase(en="It never mentions {words}.", zh="它完全没有提到{words}。")
 _IN_PASSING = Phrase(en="It mentions {words} only in passing.", zh="它只是顺带提到{words}。")
 _OTHER_PRODUCT = Phrase(
     en="It is made for {product}, which this step does not mention.",
@@ -82,27 +81,20 @@ def _why(candidate: Candidate) -> Phrase:
     if claimed := [want for want in wants if want.met_by(candidate.claim_keys) >= 0.7]:
         body = {key for passage, _ in candidate.telling_body for key in passage.keys.split(" ")}
         shown = all(want.met_by(body) for want in claimed[:4])
-        return (_CLAIMED_AND_SHOWN if shown else _CLAIMED).format(words=_listed(claimed))
+        return (_CLAIMED_AND_SHOWN if shown else _CLAIMED).format(words=listed(claimed))
     mentioned = [want for want in wants if want.met_by(candidate.all_keys) >= 0.7]
-    return _SHOWN.format(words=_listed(mentioned)) if mentioned else _SAME_JOB
+    return _SHOWN.format(words=listed(mentioned)) if mentioned else _SAME_JOB
 
 
 def _why_not(candidate: Candidate) -> Phrase:
     wants = [want for want in candidate.brief.wants if want.weight >= 1]
     if absent := absent_names(candidate) or [want for want in wants if not want.met_by(candidate.all_keys)]:
-        return _NEVER_MENTIONS.format(words=_listed(absent, " or "))
+        return NEVER_MENTIONS.format(words=listed(absent, " or "))
     if product := other_product(candidate):
         return _OTHER_PRODUCT.format(product=product.concept.phrase if product.concept else product.text)
     if unclaimed := [want for want in wants if not want.met_by(candidate.claim_keys)]:
-        return _IN_PASSING.format(words=_listed(unclaimed))
+        return _IN_PASSING.format(words=listed(unclaimed))
     return _OTHER_JOB
-
-
-def _listed(wants: Sequence[Want], last: str = " and ") -> Phrase:
-    phrases = [want.phrase for want in sorted(wants[:4], key=lambda want: want.term.start)]
-    *others, final = [f"“{phrase.en}”" for phrase in phrases]
-    english = f"{', '.join(others)}{last}{final}" if others else final
-    return Phrase(en=english, zh="".join(f"“{phrase.zh}”" for phrase in phrases))
 
 
 def _quotes(candidate: Candidate) -> tuple[Quote, ...]:

@@ -1,6 +1,6 @@
 """A step as the things that a skill must show: weighted words, a direction and a boundary."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from skillsift.gates.fit.keys import broader_keys, concept_key
@@ -88,6 +88,13 @@ def _want(term: Term, weight: float) -> Want:
         tuple(wordings),
         frozenset(key for keys, _ in wordings for key in keys),
     )
+
+
+def listed(wants: Sequence[Want], last: str = " and ") -> Phrase:
+    phrases = [want.phrase for want in sorted(wants[:4], key=lambda want: want.term.start)]
+    *others, final = [f"“{phrase.en}”" for phrase in phrases]
+    english = f"{', '.join(others)}{last}{final}" if others else final
+    return Phrase(en=english, zh="".join(f"“{phrase.zh}”" for phrase in phrases))
 
 
 def _stated_flow(step: Step, read: Flow) -> Flow:

@@ -1,5 +1,6 @@
 """The models that a run can have, and what to tell the user about those that it can't."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def load_models(settings: Settings, folder: Path) -> Models:
     chosen = settings.matching
     if chosen.models == "none":
         return Models()
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     try:
         english = Meaning(folder, load_encoder(chosen, settings.offline, settings.workers))
     except ModelUnavailableError as error:

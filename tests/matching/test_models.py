@@ -1,3 +1,4 @@
+import os
 import sys
 import zlib
 from types import SimpleNamespace
@@ -123,3 +124,13 @@ def test_the_real_model(need):
     library = Library(models="default")
     assert library.fitting(need) == ["resume-tailor"]
     assert library.matcher.degraded is None
+
+
+def test_neither_library_may_report_usage(tmp_path, monkeypatch):
+    switches = ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY")
+    for name in switches:
+        monkeypatch.setenv(name, "0")
+    for name in ("model.onnx", "tokenizer.json"):
+        (tmp_path / name).write_text("rubbish")
+    Library(models="default", folder=tmp_path).matcher.probe()
+    assert [os.environ[name] for name in switches] == ["1", "1"]
