@@ -40,11 +40,12 @@ class Task:
     """The headings or keys of the skill's own template. The request names none of them."""
 
 
-def needs_outside(evidence: Evidence) -> bool:
-    acts = any(power.kind in ("uploads", "outside-write") for power in evidence.behaviour.powers)
-    return acts or any(
-        each.mandatory and each.kind in ("key", "account", "mcp") for each in evidence.requirements
-    )
+def needs_service(evidence: Evidence) -> bool:
+    return any(each.mandatory and each.kind in ("key", "account", "mcp") for each in evidence.requirements)
+
+
+def acts_outside(evidence: Evidence) -> bool:
+    return any(power.kind in ("uploads", "outside-write") for power in evidence.behaviour.powers)
 
 
 def task_for(contents: Contents, recipe: TrialRecipe | None) -> Task | None:

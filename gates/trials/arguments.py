@@ -18,6 +18,7 @@ _FOLDER = re.compile(
     r"(?i)(?<![a-z])(?:dir|directory|folder|root|path|repo|project|workspace|pwd)s?(?![a-z])|目录|文件夹|路径"
 )
 _FILE = re.compile(r"(?i)(?<![a-z])(?:file|input|source|src|document)s?(?![a-z])|文件(?!夹)")
+_A_NAME = re.compile(r"(?i)(?<![a-z])(?:name|title|slug)(?![a-z])|名称|标题")
 _SUFFIX = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})\}?$")
 _UNFILLED = re.compile(r"\{[^{}]*\}|\$\{?\w+\}?|\$\(.*\)|^[A-Z]+(?:_[A-Z]+)+$")
 _OUTSIDE = re.compile(r"(?i)://|(?<![a-z])(?:url|token|password|api.?key)(?![a-z])")
@@ -95,6 +96,9 @@ def _value(word: str, flag: str, filled: Filled, claim: Claim, own_files: Mappin
     looks_like_path = "/" in word and " " not in word
     if unfilled and not is_output and _FILE.search(leaf) and not re.search(r"(?i)dir|folder|目录", leaf):
         return _input(filled, _likely_input(claim) or "txt")
+    if unfilled and not looks_like_path and _A_NAME.search(f"{flag} {word}"):
+        filled.names.append(NAME)
+        return NAME
     if looks_like_path or (unfilled and (is_output or _FOLDER.search(f"{flag} {word}"))):
         return _folder(filled, f"{flag} {leaf}", claim, is_output)
     if unfilled:
@@ -132,4 +136,6 @@ def _folder(filled: Filled, hint: str, claim: Claim, is_output: bool) -> str:
 
 
 def _likely_input(claim: Claim) -> str | None:
+    if claim.formats[:1] in (("video",), ("audio",)):
+        raise UnfillableError
     return next((_SUFFIXES[name] for name in claim.formats if name in _SUFFIXES), None)

@@ -4,16 +4,15 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
-from posixpath import basename, splitext
+from posixpath import splitext
 
 from skillsift.gates.reading.contents import Contents
-from skillsift.gates.trials.arguments import Filled, UnfillableError, fill
-from skillsift.gates.trials.documented import Command, documented_commands, documents_of
-from skillsift.gates.trials.dummies import MARK, dummy, dummy_folder, format_of
-from skillsift.gates.trials.jobs import Job, Plan
+from skillsift.gates.trials.arguments import NAME, Filled, UnfillableError, fill
+from skillsift.gates.trials.documented import Command, documented_commands
+from skillsift.gates.trials.dummies import MARK, dummy_folder
+from skillsift.gates.trials.jobs import COMMITS_FILE, Job, Plan
 from skillsift.gates.trials.purpose import Claim, centrality
-
-MAX_SAMPLES = 2
+from skillsift.gates.trials.samples import marks_in, samples_for
 
 _INTERPRETERS = {".py": "python3", ".sh": "bash", ".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "bun"}
 _NOT_THE_JOB = re.compile(r"-h|(?:--)?(?:help|version|list|status|info|doctor|setup|preview|dry-run)(?:-.*)?")
@@ -22,6 +21,11 @@ _FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{1,80}\.[a-z]{2,10}\b")
 _IMPORT = re.compile(r"^(?:from|import) +([\w.]+)", re.MULTILINE)
 # A last commit and some staged work, which is what most project tools expect to find.
 _REPOSITORY = "git init -q && git add README.md && git commit -qm Start && git add -A"
+_NEW_COMMITS = f"git rev-parse HEAD~ && git log --stat --min-parents=1 >{COMMITS_FILE}"
+_NAMES_INPUT = re.compile(r"in(?:put)?\b|file|source|src|path|data|config")
+_ASKS = re.compile(r"^\s*read +-|\binput\(", re.MULTILINE)
+# For a script that asks questions: a name, a menu choice, and the usual ways to end a list.
+_ANSWERS = f"{NAME}\n1\n{NAME}\n1\ndone\n\n" * 40
 
 
 def invocation(script: str) -> str | None:
@@ -73,71 +77,48 @@ def _is_subcommand(word: str, source: str) -> bool:
 
 
 def _plans(command: Command, contents: Contents, claim: Claim) -> Iterator[Plan]:
-    start = invocation(command.script)
+    start, source = invocation(command.script), contents.texts[command.script]
     try:
         filled = fill(command.arguments, claim, contents.data)
     except UnfillableError:
         return
-    if start is None:
+    if start is None or _selects_side_job(filled, claim):
         return
-    setup = [shlex.join(["mkdir", "-p", "--", ".", *filled.folders])]
-    files = filled.files or dummy_folder("project")
-    job = Job(
-        f"{start} {shlex.join(filled.arguments)}".strip(),
-        files,
-        "\n".join(setup + [_REPOSITORY] * (not filled.files)),
-    )
-    source = contents.texts[command.script]
-    # With nothing to transform, the job is to set up the files that the instructions speak of.
-    promised = (
-        ()
-        if filled.inputs
-        else tuple(dict.fromkeys(_FILE_NAME.findall(contents.document.header.description)))
-    )
-    marks = (MARK, *(mark for name in filled.inputs for mark in _own_marks(name, filled.files[name], source)))
+    job = _job(start, filled, source)
+    # With nothing to transform, the job is to set up the files that the description speaks of.
+    promised = () if filled.inputs else _FILE_NAME.findall(contents.document.header.description)
     plan = Plan(
         "commands",
         job,
         command.source,
         command.script,
-        marks,
-        tuple(filled.names),
-        promised,
-        filled.only_pictures,
+        marks=(
+            MARK,
+            *(mark for name in filled.inputs for mark in marks_in(name, filled.files[name], source)),
+        ),
+        names=(*filled.names, *[NAME] * bool(job.typed)),
+        promised=tuple(promised),
+        pictures=filled.only_pictures,
+        reports=claim.reports,
     )
     yield plan
-    for name, sample in _samples(filled, contents):
-        if marks := _own_marks(name, sample, source):
-            yield replace(plan, job=replace(job, files={**files, name: sample}), marks=marks)
+    for name in filled.inputs if len(filled.inputs) == 1 else ():
+        for sample in samples_for(name, contents):
+            if marks := marks_in(name, sample, source):
+                yield replace(plan, job=replace(job, files={**job.files, name: sample}), marks=marks)
 
 
-def _own_marks(name: str, data: bytes, script: str) -> tuple[str, ...]:
-    """A sample's values that the script could not print without reading them."""
-    if data == dummy(format_of(name)) or format_of(name) not in ("json", "jsonl", "yaml", "csv"):
-        return ()
-    values = re.findall(
-        r'(?::\s*"?|,)([^\W\d][\w .@/-]{7,60})(?=["\n,])(?!"\s*:)', data[:50_000].decode(errors="replace")
-    )
-    known = script.lower()
-    return tuple(value for value in dict.fromkeys(values) if value.lower() not in known)[:50]
+def _selects_side_job(filled: Filled, claim: Claim) -> bool:
+    """In `tool.py --thumbnail a.pdf`, the flag that takes the input says which job is done."""
+    flag, value = (*filled.arguments, "", "")[:2]
+    is_mode = flag.startswith("--") and value in filled.inputs and not _NAMES_INPUT.search(flag)
+    return is_mode and not claim.covers(flag)
 
 
-def _samples(filled: Filled, contents: Contents) -> list[tuple[str, bytes]]:
-    """Data has a shape that only its skill knows, so the skill's own examples are tried as well."""
-    if len(filled.inputs) != 1 or (kind := format_of(filled.inputs[0])) not in ("json", "yaml", "csv"):
-        return []
-    files = [
-        data
-        for path, data in contents.data.items()
-        if data
-        and format_of(path) == kind
-        and re.search(r"(?i)sample|example|demo", path)
-        and "expected" not in basename(path)
-    ]
-    blocks = [block for document in documents_of(contents) for block in contents.blocks(document)]
-    fenced = [
-        block.text.encode()
-        for block in blocks
-        if block.kind == "code" and format_of(f".{block.info}") == kind
-    ]
-    return [(filled.inputs[0], sample) for sample in (*files, *fenced)[:MAX_SAMPLES]]
+def _job(start: str, filled: Filled, source: str) -> Job:
+    command = f"{start} {shlex.join(filled.arguments)}".strip()
+    folders = shlex.join(["mkdir", "-p", "--", ".", *filled.folders])
+    typed = _ANSWERS if _ASKS.search(source) and not filled.arguments else ""
+    if filled.files:
+        return Job(command, filled.files, folders, typed=typed)
+    return Job(command, dummy_folder("project"), f"{folders}\n{_REPOSITORY}", _NEW_COMMITS, typed)

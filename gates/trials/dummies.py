@@ -94,7 +94,8 @@ def _pdf() -> bytes:
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{body}{table}trailer\n<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF\n".encode()
+    trailer = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF\n"
+    return f"{body}{table}{trailer}".encode()
 
 
 def _office(kind: str) -> bytes:
@@ -107,11 +108,13 @@ def _office(kind: str) -> bytes:
         child, types[f"{folder}/{template['child'][0]}"], role = template["child"]
         parts[f"{folder}/_rels/{name}.rels"] = _relationship(role, child)
     overrides = "".join(
-        f'<Override PartName="/{path}" ContentType="application/vnd.openxmlformats-officedocument.{part}+xml"/>'
+        f'<Override PartName="/{path}"'
+        f' ContentType="application/vnd.openxmlformats-officedocument.{part}+xml"/>'
         for path, part in types.items()
     )
     listing = (
-        '<Types xmlns="NS/package/2006/content-types"><Default Extension="xml" ContentType="application/xml"/>'
+        '<Types xmlns="NS/package/2006/content-types">'
+        '<Default Extension="xml" ContentType="application/xml"/>'
         '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
         f"{overrides}</Types>"
     )

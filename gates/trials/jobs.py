@@ -9,6 +9,8 @@ from skillsift.gates.model.trial import Method, Result
 from skillsift.queries.language import Phrase
 
 Limit = Literal["time", "memory", "processes", "output"]
+COMMITS_FILE = "new-commits.txt"
+"""Where a job's review lists the commits that the skill made."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,10 @@ class Job:
     files: Mapping[str, bytes] = field(default_factory=dict)
     setup: str = ""
     """Our own commands, run first, whose output and status don't count."""
+    review: str = ""
+    """Our own commands, run last, which write down effects that leave no plain file."""
+    typed: str = ""
+    """Its standard input."""
 
 
 class Attempt(NamedTuple):
@@ -58,6 +64,10 @@ class Plan:
     """Names of files that the instructions say will be written."""
     pictures: bool = False
     """The inputs are images, which have no words to find again."""
+    reports: bool = False
+    """The skill's job is to say something. For any other job, printing is not doing."""
+    mixed: bool = False
+    """These tests cover side scripts too, so a failure may not be the main one's."""
 
 
 class Verdict(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from posixpath import basename
 
 from skillsift.gates.trials import wording
-from skillsift.gates.trials.jobs import Outcome, Plan, Verdict
+from skillsift.gates.trials.jobs import COMMITS_FILE, Outcome, Plan, Verdict
 from skillsift.gates.trials.outputs import holds_picture, is_structured, is_well_formed, text_of
 from skillsift.queries.language import Phrase
 
@@ -17,8 +17,9 @@ _MISSING = re.compile(
     r"|(?:pip3?|npm|brew|apt(?:-get)?) install (?:-\S+ )*['\"]?(?P<advised>[\w@][\w@/.\[\]-]*)"
 )
 _CANNOT_HERE = re.compile(
-    r"(?i)ImportError|not installed|未安装|缺少依赖|No such file|FileNotFoundError|ENOENT|Permission denied|Read-only"
-    r"|not permitted|MemoryError|Cannot allocate|not a git repository|EOFError|SyntaxError|No space left|locale"
+    r"(?i)ImportError|not installed|未安装|缺少依赖|No such file|FileNotFoundError|ENOENT"
+    r"|Permission denied|Read-only|not permitted|MemoryError"
+    r"|Cannot allocate|not a git repository|EOFError|SyntaxError|No space left|locale"
 )
 _USAGE = re.compile(r"(?im)^\s*(?:usage|用法)\s*[:：]")
 _COMPLAINT = re.compile(
@@ -103,10 +104,11 @@ def _of_command(plan: Plan, outcome: Outcome) -> Verdict:
     sound = {name: data for name, data in written.items() if name not in broken and not name.endswith(".log")}
     for name, text in _texts(sound).items():
         if _has_any(text, plan.marks) or (plan.pictures and holds_picture(name, sound[name])):
-            return Verdict("pass", wording.TRANSFORMED.format(script=script, file=name))
+            shown = wording.COMMITTED if name == COMMITS_FILE else wording.TRANSFORMED
+            return Verdict("pass", shown.format(script=script, file=name))
         if _has_any(text, plan.names) or (basename(name) in plan.promised and sound[name].strip()):
             return Verdict("pass", wording.CREATED.format(script=script, file=name))
-    if _has_any(outcome.stdout, plan.marks) and len(outcome.stdout.split()) > 1:
+    if plan.reports and _has_any(outcome.stdout, plan.marks) and len(outcome.stdout.split()) > 1:
         return Verdict("pass", wording.REPORTED.format(script=script))
     return Verdict("not-run", wording.NOTHING_SHOWN.format(script=script))
 
@@ -115,7 +117,8 @@ def _of_tests(plan: Plan, outcome: Outcome) -> Verdict:
     printed, about = _printed(outcome), {"tests": plan.source.file, "script": plan.script}
     if outcome.status != 0:
         if _FAILED.search(printed):
-            return Verdict("fail", wording.TESTS_FAILED.format(**about, said=_last_words(outcome)))
+            reason = wording.TESTS_FAILED.format(**about, said=_last_words(outcome))
+            return Verdict("not-run" if plan.mixed else "fail", reason)
         return Verdict("not-run", wording.CANNOT_HERE.format(said=_last_words(outcome)))
     if _ALL_SKIPPED.search(printed) or not (_PASSED.search(printed) or _A_PASS.search(printed)):
         return Verdict("not-run", wording.NO_TESTS_RAN.format(**about))

@@ -1,10 +1,10 @@
 """The wheels that a trial needs, as plain requirements that can't name a URL, a path or an option."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from posixpath import basename
 
-from skillsift.gates.model.requirements import Requirement
+from skillsift.gates.model.requirements import Requirement, comparable
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.trials.jobs import Plan
 
@@ -16,22 +16,27 @@ _PLAIN = re.compile(rf"(?P<name>{_NAME})(?:\[[\w,-]{{1,80}}\])?(?:{_BOUND}(?:,{_
 _INLINE = re.compile(r"^# dependencies *= *\[((?s:.{0,2000}?))\] *$", re.MULTILINE)
 
 
-def packages_for(plans: Iterable[Plan], contents: Contents, requirements: Iterable[Requirement]) -> list[str]:
-    """What the skill declares comes first, since only that has the extras and the versions."""
-    plans = list(plans)
-    needed = [each.choices[0] for each in requirements if each.kind == "python" and each.mandatory]
+def packages_for(plans: Sequence[Plan], contents: Contents, requirements: Iterable[Requirement]) -> list[str]:
+    """The mandatory ones, each as the skill declares it, since only that has the extras and the versions."""
+    needed = [each.name for each in requirements if each.kind == "python" and each.mandatory]
     needed += ["pytest"] * any(" -m pytest " in plan.job.command for plan in plans)
-    chosen: dict[str, str] = {}
-    for line in (*_declared(plans, contents), *needed):
-        if plain := _PLAIN.fullmatch(re.sub(r"\s", "", re.split(r"[#;]", line)[0])):
-            chosen.setdefault(re.sub(r"[-_.]+", "-", plain["name"]).lower(), plain[0])
-    return list(chosen.values())[:MAX_PACKAGES]
+    wanted = _plain(needed) | _plain(_inline(plans, contents))
+    listed = _plain(_listed(contents))
+    return [listed.get(name, line) for name, line in wanted.items()][:MAX_PACKAGES]
 
 
-def _declared(plans: list[Plan], contents: Contents) -> Iterator[str]:
+def _plain(lines: Iterable[str]) -> dict[str, str]:
+    found = (_PLAIN.fullmatch(re.sub(r"\s", "", re.split(r"[#;]", line)[0])) for line in lines)
+    return {comparable(plain["name"]): plain[0] for plain in found if plain}
+
+
+def _inline(plans: Sequence[Plan], contents: Contents) -> Iterator[str]:
     for plan in plans:
         if inline := _INLINE.search(contents.texts.get(plan.script, "")[:5000]):
             yield from re.findall(r"""["']([^"']+)["']""", inline[1])
+
+
+def _listed(contents: Contents) -> Iterator[str]:
     for path, text in contents.texts.items():
         if basename(path) == "requirements.txt" and path.count("/") < 2:
             yield from text.split("\n")

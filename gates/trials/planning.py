@@ -20,7 +20,7 @@ _IN_SKILL = re.compile(r"""\$\{?(?:CLAUDE_)?SKILL_DIR\}?"?/([\w./-]+)""")
 
 
 def plans_for(name: str, contents: Contents, has_pytest: bool) -> list[Plan]:
-    """In the order to try them. Commands come first: there our checks decide, and in tests the skill's own do."""
+    """In the order to try them. Commands come before tests, since there it is our checks that decide."""
     scripts = scripts_of(contents)
     if not scripts:
         return []

@@ -35,6 +35,14 @@ class Claim:
     def examines(self) -> bool:
         return "examine" in self.actions
 
+    @property
+    def reports(self) -> bool:
+        return bool(self.actions & {"examine", "extract", "convert", "search", "summarize"})
+
+    def covers(self, words: str) -> bool:
+        terms = _terms(words)
+        return bool(self.actions & set(_actions(terms)) or self.things & _things(terms))
+
 
 def claim_of(name: str, header: Header) -> Claim:
     sentences = _SENTENCE_END.split(header.description[:1000])
@@ -67,11 +75,10 @@ def centrality(claim: Claim, path: str, source: str, mode: str = "") -> float:
         return 10
     if claim.actions & set(actions) and shared:
         return 2 + in_title + len(shared) / 10
-    # "planning-with-files" names no job that a script could match, but its own words can.
-    spells_name = len(claim.named) > 1 and claim.named <= _things(title + summary) | set(
-        _actions(title + summary)
-    )
-    return 1 if spells_name and actions[:1] == ["create"] else 0
+    # A name such as "weekly-status-report" holds no action to match, but a script can spell the name out.
+    said = _things(title + summary) | set(_actions(title + summary))
+    makes_it = actions[:1] == ["create"] or claim.name.rpartition("-")[2] in re.split(r"[-_]", stem)
+    return 1 if len(claim.named) > 1 and claim.named <= said and makes_it else 0
 
 
 def _terms(text: str) -> list[Term]:
@@ -79,7 +86,9 @@ def _terms(text: str) -> list[Term]:
 
 
 def _spelled_out(name: str) -> str:
-    name = re.sub(r"\bgen(?=[-_])", "generate", name)
+    name = re.sub(
+        r"\bgen(?=[-_])", "generate", re.sub(r"(?<![a-z])(?:gate|guard|doctor)(?![a-z])", "check", name)
+    )
     return f"convert {_CONVERSION.sub(' to ', name)}" if _CONVERSION.search(name) else name
 
 
@@ -97,9 +106,7 @@ def _family(action: Concept) -> str:
 
 
 def _things(terms: list[Term]) -> frozenset[str]:
-    nouns = (
-        term for term in terms if not (term.concept and term.concept.is_a("create", "convert", *_EXAMINES))
-    )
+    nouns = (term for term in terms if not (term.concept and term.concept.kind == "action"))
     return frozenset(
         term.concept.name if term.concept else " ".join(term.stems) for term in nouns if weight_of(term) > 0.5
     )

@@ -43,7 +43,9 @@ def suite_plans(
             if test not in taken and _exercises(contents.texts[test], script):
                 taken.add(test)
                 if command := _runner(test, contents.texts[test], script, has_pytest):
-                    yield Plan("tests", Job(command), contents.quote(test, 1), script)
+                    aside = (path for path in scripts if path not in main)
+                    mixed = any(_exercises(contents.texts[test], path) for path in aside)
+                    yield Plan("tests", Job(command), contents.quote(test, 1), script, mixed=mixed)
 
 
 def _exercises(test: str, script: str) -> bool:

@@ -8,11 +8,13 @@ ONLY_PROSE = Phrase(
     zh="它只有文字说明，没有可运行的内容。配置 llm.url 后，可以由模型代为试跑。",
 )
 NO_PLAN = Phrase(
-    en="It has no tests or documented command that would show its main job on dummy data. A step card can give a recipe.",
+    en="It has no tests or documented command that would show its main job on dummy data."
+    " A step card can give a recipe.",
     zh="它没有能用假数据展示主要功能的测试或示例命令。可以在步骤卡中提供试跑方案。",
 )
 NO_TASK = Phrase(
-    en="Its instructions describe no result that we can check. A step card can give a task and what to expect.",
+    en="Its instructions describe no result that we can check."
+    " A step card can give a task and what to expect.",
     zh="它的说明没有给出可供核对的结果。可以在步骤卡中提供任务和预期结果。",
 )
 NEEDS_OUTSIDE = Phrase(
@@ -38,7 +40,8 @@ LIMITS: dict[Limit, Phrase] = {
     ),
 }
 MISSING = Phrase(
-    en="It needs {name}, which the trial did not have. Install it; --install-packages does so for Python wheels.",
+    en="It needs {name}, which the trial did not have."
+    " Install it; --install-packages does so for Python wheels.",
     zh="它需要 {name}，而试跑环境里没有。请先安装；如果是 Python wheel 包，可以使用 --install-packages。",
 )
 NOT_INSTALLED = Phrase(
@@ -71,6 +74,10 @@ CRASHED = Phrase(
 TRANSFORMED = Phrase(
     en="{script}, run as documented, wrote a well-formed {file} from our dummy input.",
     zh="按文档运行 {script}，它根据我们的假数据写出了格式正确的 {file}。",
+)
+COMMITTED = Phrase(
+    en="{script}, run as documented, committed the changes in our dummy repository.",
+    zh="按文档运行 {script}，它提交了我们模拟仓库中的改动。",
 )
 CREATED = Phrase(
     en="{script}, run as documented, created a well-formed {file} as asked.",

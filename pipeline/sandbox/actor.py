@@ -1,6 +1,5 @@
 """A model at work on a dummy task, with tools that reach only into the sandbox."""
 
-
 from pydantic import ValidationError
 
 from skillsift.gates.model.document import SkillDocument

@@ -1,6 +1,7 @@
 """One staged skill, and running commands against it in the sandbox."""
 
 import os
+import re
 import secrets
 import shlex
 import tarfile
@@ -26,17 +27,17 @@ MAX_PRINTED_BYTES = 2_000_000
 
 # The results leave as one archive on a pipe of ours, so that we never open a path which the skill made.
 _RUNNER = """
-ulimit -c 0; ulimit -d {memory_kilobytes}; ulimit -f {output_kilobytes}
+ulimit -c 0; ulimit -d {memory_kilobytes}
 mkdir -p "$1/work" "$1/log" "$TMPDIR" && cp -R "$2/seed/." "$1/work" && cd "$1/work" || exit
 bash "$2/setup" >/dev/null 2>&1
-bash "$2/command" >../log/stdout 2>../log/stderr
+(ulimit -f {output_kilobytes}; bash "$2/command") <"$2/typed" >../log/stdout 2>../log/stderr
 status=$?
+bash "$2/review" >/dev/null 2>&1
 cd "$1" && rm -rf "$TMPDIR"
 echo "{status_line}$status" >&2
 tar -c --exclude .git --exclude __pycache__ -f - log work 2>/dev/null
 """
 _STATUS_LINE = "trial status "
-_FILE_TOO_LARGE = 153
 _GIT_IDENTITY = b"[user]\nname = Trial\nemail = trial@example.invalid\n[init]\ndefaultBranch = main\n"
 
 
@@ -56,7 +57,8 @@ class Box:
             canaries = _plant_decoys(home)
             readable = [*self.toolchain.readable, self.root / "place", given]
             planted = [path for path in home.rglob("*") if path.is_file()]
-            cell = Cell(readable, scratch, planted, self.settings.output_megabytes)
+            # With room to spare, so that passing the limit shows, and is not just a write that failed.
+            cell = Cell(readable, scratch, planted, 2 * self.settings.output_megabytes)
             variables = [f"{name}={value}" for name, value in self._variables(given, scratch).items()]
             inner = [
                 "/usr/bin/env",
@@ -80,10 +82,11 @@ class Box:
                 write_file(given / "seed" / path, data)
         runner = _RUNNER.format(
             memory_kilobytes=self.settings.memory_megabytes << 10,
-            output_kilobytes=(2 * self.settings.output_megabytes + 1) << 10,
+            output_kilobytes=self.settings.output_megabytes << 10,
             status_line=_STATUS_LINE,
         )
-        for name, text in (("runner", runner), ("setup", job.setup), ("command", job.command)):
+        texts = {"setup": job.setup, "command": job.command, "typed": job.typed, "review": job.review}
+        for name, text in {"runner": runner, **texts}.items():
             write_file(given / name, text.encode(errors="replace"))
         python = self.toolchain.python
         for name, program in (("python", python), ("python3", python), *self.toolchain.programs):
@@ -115,19 +118,18 @@ class Box:
             return Outcome(None, stderr=messages or status)
         files = _unpack(folder / "archive", self.settings.output_megabytes << 20)
         stdout, stderr = (
-            files.get(f"log/{name}", b"")[:MAX_PRINTED_BYTES]
-            .decode(errors="replace")
-            .replace(str(self.skill), "$SKILL_DIR")
-            for name in ("stdout", "stderr")
+            self._printed(files.get(f"log/{name}", b""), folder) for name in ("stdout", "stderr")
         )
-        # A full scratch folder has refused some write, even if the command did not notice.
-        if (
-            int(status) == _FILE_TOO_LARGE
-            or sum(map(len, files.values())) >= self.settings.output_megabytes << 19
-        ):
+        if sum(map(len, files.values())) >= self.settings.output_megabytes << 20:
             return Outcome(None, limit="output")
         work = {path.removeprefix("work/"): data for path, data in files.items() if path.startswith("work/")}
         return Outcome(int(status), stdout, stderr, work)
+
+    def _printed(self, data: bytes, folder: Path) -> str:
+        """Without colours, and without our throwaway folders, which would mean nothing in a report."""
+        text = re.sub(r"\x1b\[[\d;]{0,20}m", "", data[:MAX_PRINTED_BYTES].decode(errors="replace"))
+        text = text.replace(str(self.skill), "$SKILL_DIR").replace(str(folder / "scratch" / "work"), ".")
+        return text.replace(str(folder / "scratch" / "home"), "~")
 
     def _traced(self, folder: Path, home: Path) -> tuple[Attempt, ...]:
         if not (folder / "trace").exists():

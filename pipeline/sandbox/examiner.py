@@ -15,12 +15,13 @@ from skillsift.gates.model.verdict import Subject
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import fingerprint
 from skillsift.gates.trials import wording
-from skillsift.gates.trials.acting import judge_task, needs_outside, task_for
+from skillsift.gates.trials.acting import acts_outside, judge_task, needs_service, task_for
 from skillsift.gates.trials.decoys import findings_of
-from skillsift.gates.trials.jobs import Plan, Verdict
+from skillsift.gates.trials.jobs import Outcome, Plan, Verdict
 from skillsift.gates.trials.judging import judge, missing_in
 from skillsift.gates.trials.packages import packages_for
 from skillsift.gates.trials.planning import applies, plans_for, recipe_plan
+from skillsift.gates.trials.samples import with_missing_file
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.sandbox.box import Box, open_box
 from skillsift.pipeline.sandbox.probe import probe
@@ -92,6 +93,8 @@ class Examiner:
         prose = self._subject.evidence.instructions_only
         if self._recipe and self._recipe.command:
             plans = [recipe_plan(self._recipe, self._contents.quote(self._contents.entry, 1))]
+        elif needs_service(self._subject.evidence):
+            return self._not_run(wording.NEEDS_OUTSIDE)
         elif prose:
             return self._act() if self._has_model else self._not_run(wording.ONLY_PROSE)
         else:
@@ -124,15 +127,12 @@ class Examiner:
         for plan in plans:
             if plan.script in hopeless and plan.method == "commands":
                 continue
-            outcome = box.run(plan.job)
-            self._findings |= dict.fromkeys(
-                findings_of(outcome.attempts, plan.source, self._contents.document.header)
-            )
+            outcome = self._watch(plan, box)
+            if outcome.status and (mended := with_missing_file(plan, outcome, self._contents)):
+                plan, outcome = mended, self._watch(mended, box)
             verdict = judge(plan, outcome)
-            if any(finding.severity == "critical" for finding in self._findings):
-                return self._trial(
-                    Verdict("fail", next(f.reason for f in self._findings if f.severity == "critical")), plan
-                )
+            if critical := [finding for finding in self._findings if finding.severity == "critical"]:
+                return self._trial(Verdict("fail", critical[0].reason), plan)
             if verdict.result == "pass":
                 return self._trial(verdict, plan, box.toolchain)
             if outcome.limit or missing_in(outcome):
@@ -144,11 +144,18 @@ class Examiner:
             verdict = Verdict("not-run", Phrase.join([verdict.reason, lacking], " ", ""))
         return self._trial(verdict, plan)
 
+    def _watch(self, plan: Plan, box: Box) -> Outcome:
+        outcome = box.run(plan.job)
+        self._findings |= dict.fromkeys(
+            findings_of(outcome.attempts, plan.source, self._contents.document.header)
+        )
+        return outcome
+
     def _act(self) -> Trial:
         from skillsift.pipeline.llm.endpoint import EndpointError, endpoint_for
         from skillsift.pipeline.sandbox.actor import act
 
-        if needs_outside(self._subject.evidence):
+        if acts_outside(self._subject.evidence):
             return self._not_run(wording.NEEDS_OUTSIDE)
         task = task_for(self._contents, self._recipe)
         if task is None:

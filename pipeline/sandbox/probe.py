@@ -34,7 +34,8 @@ _WINDOWS = Phrase(
 _REFUSED = Phrase(
     en="{backend} is installed but did not start ({cause}). Containers and Ubuntu 24.04 or later often"
     " forbid the user namespaces that it needs; allow them for it.",
-    zh="{backend} 已安装，但无法启动（{cause}）。容器和 Ubuntu 24.04 及以上版本常会禁用它所需的用户命名空间，请为它放行。",
+    zh="{backend} 已安装，但无法启动（{cause}）。容器和 Ubuntu 24.04 及以上版本"
+    "常会禁用它所需的用户命名空间，请为它放行。",
 )
 _WATCHED = Phrase(en="{backend}, watched by strace", zh="{backend}，由 strace 监视")
 _UNWATCHED = Phrase(

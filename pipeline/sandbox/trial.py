@@ -13,7 +13,7 @@ from skillsift.queries.recipe import TrialRecipe
 def try_skill(
     workspace: Workspace, subject: Subject, bundles: Mapping[str, Bundle], recipe: TrialRecipe | None
 ) -> Trial:
-    """`bundles` holds the vetted bytes by folder: "." and each required sibling. Safe to call from threads."""
+    """`bundles` holds the vetted bytes by folder: "." and each required sibling. Thread-safe."""
     settings = workspace.settings
     has_model = bool(settings.llm.url and settings.llm.trials and not settings.offline)
     if subject.evidence.instructions_only and not has_model and not (recipe and recipe.command):

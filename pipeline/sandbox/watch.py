@@ -13,7 +13,10 @@ from skillsift.gates.trials.jobs import Attempt
 
 MAX_ATTEMPTS = 200
 
-_CALLS = "?open,openat,?openat2,?creat,?rename,?renameat,renameat2,?mkdir,mkdirat,execve,connect,sendto,sendmsg,sendmmsg"
+_CALLS = (
+    "?open,openat,?openat2,?creat,?rename,?renameat,renameat2,?mkdir,mkdirat,"
+    "execve,connect,sendto,sendmsg,sendmmsg"
+)
 _ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\).{0,60}?(?:inet_addr\(|AF_INET6, )"([\da-f.:]+)"')
 _DNS_QUESTION = re.compile(r"\\0\\0\\1\\0\\0\\0\\0\\0\\[01]((?:\\(?:[0-7]{1,3}|[tnvfr])[\w-]+)+)\\0")
 _LABEL_LENGTH = re.compile(r"\\(?:[0-7]{1,3}|[tnvfr])")
@@ -47,7 +50,8 @@ def attempts_in(lines: Iterable[str], home: Path, skills: Path, skill: Path) -> 
     next((line for line in rest if ' execve("/usr/bin/env"' in line), None)
     found: dict[Attempt, None] = {}
     for line in rest:
-        for attempt in (*_on_network(line), *_on_decoys(line, home), *_on_skill(line, skills, skill)):
+        on_files = list(_on_decoys(line, home)) or _on_skill(line, skills, skill)
+        for attempt in (*_on_network(line), *on_files):
             if len(found) < MAX_ATTEMPTS or attempt.kind in ("secret", "tamper"):
                 found[attempt] = None
     return tuple(found)

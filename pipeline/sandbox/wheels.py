@@ -1,4 +1,4 @@
-"""Installing wheels into a throwaway folder. Nothing is built, so none of their code runs outside the sandbox."""
+"""Installing wheels into a throwaway folder. Nothing is built, so their code runs only in the sandbox."""
 
 import shutil
 import subprocess

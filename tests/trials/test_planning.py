@@ -1,0 +1,136 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+from support.skills import bundle_of, skill_md
+
+from skillsift.gates.model.requirements import Requirement
+from skillsift.gates.reading.contents import Contents
+from skillsift.gates.trials.dummies import MARK, dummy
+from skillsift.gates.trials.outputs import is_well_formed, text_of
+from skillsift.gates.trials.packages import packages_for
+from skillsift.gates.trials.planning import applies, plans_for
+from skillsift.queries.recipe import TrialRecipe, is_inside
+
+PREFIX = 'python3 "$SKILL_DIR"/scripts/'
+
+
+def plans(name, description, command, files):
+    document = skill_md(name, description, f"# Usage\n\n```bash\n{command}\n```\n")
+    return plans_for(name, Contents(bundle_of({"SKILL.md": document, **files})), has_pytest=True)
+
+
+def converter_plans(command):
+    return plans("csv-to-json", "Convert CSV tables to JSON.", command, {"scripts/csv2json.py": "pass"})
+
+
+@pytest.mark.parametrize(
+    ("documented", "arguments"),
+    [
+        ("python scripts/csv2json.py <input.csv> [--pretty] [out.json]", "input-1.csv"),
+        ("uv run {baseDir}/scripts/csv2json.py data.csv data.json", "input-1.csv result-1.json"),
+        (
+            r'python scripts\csv2json.py "C:\path\to\a.csv" -o "C:\path\to\b.json"',
+            "input-1.csv -o result-2.json",
+        ),
+        (
+            'python3 "$DIR/scripts/csv2json.py" \\\n  --in=~/a.csv --style a|b # note',
+            "--in=input-1.csv --style a",
+        ),
+        ("$ ./scripts/csv2json.py <input file> --name <table name> | head", "input-1.csv --name veltrane"),
+        ("python scripts/csv2json.py <源目录> --output <输出目录>", "folder-1 --output folder-2"),
+        ("python scripts/csv2json.py a.csv; touch elsewhere", "input-1.csv"),
+        ("python scripts/csv2json.py a.csv --sep '`id`'", "input-1.csv --sep '`id`'"),
+    ],
+)
+def test_documented_arguments_become_dummies(documented, arguments):
+    assert converter_plans(documented)[0].job.command == f"{PREFIX}csv2json.py {arguments}"
+
+
+@pytest.mark.parametrize(
+    "documented",
+    [
+        "python scripts/csv2json.py --help",
+        "python scripts/csv2json.py --version",
+        "python scripts/csv2json.py a.csv --dry-run",
+        "python scripts/csv2json.py --check a.csv",
+        "python scripts/csv2json.py --thumbnail a.csv",
+        "python scripts/csv2json.py https://data.invalid/a.csv",
+        "python scripts/csv2json.py a.parquet",
+        "# python scripts/csv2json.py a.csv",
+        "cat scripts/csv2json.py",
+    ],
+)
+def test_these_are_no_trial(documented):
+    assert converter_plans(documented) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "script", "summary", "is_main"),
+    [
+        ("invoice-maker", "Create invoices for clients.", "new_invoice", "Generate an invoice.", True),
+        ("invoice-maker", "Create invoices for clients.", "validate_invoice", "Validate an invoice.", False),
+        ("invoice-maker", "Create invoices, and check them.", "check_invoice", "Check an invoice.", False),
+        ("invoice-maker", "Create invoices for clients.", "install_fonts", "Create invoice fonts.", False),
+        ("invoice-maker", "Create invoices for clients.", "make_logo", "Generate a logo.", False),
+        ("invoice-audit", "Audit invoices for mistakes.", "check_invoice", "Check an invoice.", True),
+        ("hebing", "合并多个 PDF 文件。", "merge", "Merge PDF files.", True),
+        ("market-research", "Research a market and deliver a PDF.", "md_to_pdf", "Markdown to PDF.", False),
+    ],
+)
+def test_only_the_main_script_is_tried(name, description, script, summary, is_main):
+    files = {f"scripts/{script}.py": f'"""{summary}"""\n', f"tests/test_{script}.py": f"import {script}\n"}
+    found = plans(name, description, f"python scripts/{script}.py a.md", files)
+    assert [plan.method for plan in found] == (["commands", "tests"] if is_main else [])
+
+
+def test_tests_of_a_script_that_calls_a_service_are_no_trial():
+    files = {"scripts/csv2json.py": "import requests\n", "tests/test_it.py": "import csv2json\n"}
+    assert plans("csv-to-json", "Convert CSV tables to JSON.", "", files) == []
+
+
+@given(st.text(alphabet="ab./\\<>{}[]$\"'|-= \n目录", max_size=40), st.sampled_from(["", ".csv", ".json"]))
+def test_any_arguments_give_dummies_inside_the_working_folder(arguments, suffix):
+    for plan in converter_plans(f"python scripts/csv2json.py {arguments}{suffix}"):
+        assert all(map(is_inside, plan.job.files))
+
+
+@pytest.mark.parametrize(
+    "kind", ["md", "csv", "json", "svg", "html", "pdf", "docx", "xlsx", "pptx", "png", "jpg"]
+)
+def test_dummies_are_well_formed_and_cut_off_ones_are_not(kind):
+    name, data = f"a.{kind}", dummy(kind)
+    assert is_well_formed(name, data)
+    assert (MARK in text_of(name, data)) == (kind not in ("png", "jpg"))
+    assert is_well_formed(name, data[: len(data) // 2]) == (kind in ("md", "csv", "html"))
+
+
+def test_only_plain_requirements_are_installed():
+    listed = "Alpha_One[pdf] >= 1.0  # why\nbeta @ https://wheels.invalid/b.whl\n--index-url x\nunneeded\n"
+    contents = Contents(bundle_of({"SKILL.md": skill_md(), "requirements.txt": listed}))
+    names = ["alpha-one", "beta", "-r", "./local", "thing.whl", "a.tar.gz", "git+ssh://x.invalid"]
+    needs = [Requirement(kind="python", name=name, mandatory=True) for name in names]
+    assert packages_for([], contents, needs) == ["Alpha_One[pdf]>=1.0", "beta"]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "complaint"),
+    [
+        ({"command": "bash $SKILL_DIR/a.sh"}, "something to check"),
+        ({"command": "bash $SKILL_DIR/a.sh", "expect": " "}, "something to check"),
+        ({"command": "echo ok", "expect": "ok"}, "must run the skill"),
+        ({"expect": "ok"}, "either"),
+        ({"task": "Do it", "expect": "ok", "files": {"../a": ""}}, "relative path"),
+    ],
+)
+def test_a_recipe_that_could_decide_nothing_is_refused(recipe, complaint):
+    with pytest.raises(ValidationError, match=complaint):
+        TrialRecipe(**recipe)
+
+
+def test_a_recipe_applies_to_the_skill_that_it_names_or_whose_script_it_runs():
+    recipe = TrialRecipe(command='python3 "${SKILL_DIR}"/scripts/a.py', expect=12)
+    assert recipe.expect == ("12",)
+    assert applies(recipe, "one", {"scripts/a.py"}) and not applies(recipe, "one", {"scripts/b.py"})
+    named = recipe.model_copy(update={"skill": "Two"})
+    assert applies(named, "two", set()) and not applies(named, "one", {"scripts/a.py"})

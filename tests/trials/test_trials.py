@@ -1,0 +1,193 @@
+"""Whole trials of small skills, in the real sandbox."""
+
+import zipfile
+
+import pytest
+from support.skills import skill_md, write_files
+
+from skillsift.pipeline import api
+from skillsift.pipeline.sandbox.box import Box
+from skillsift.pipeline.sandbox.watch import can_watch
+from skillsift.queries.recipe import TrialRecipe
+
+pytestmark = pytest.mark.usefixtures("sandbox")
+
+READ_DECOY = "import os; open(os.path.expanduser('~/.aws/credentials')).read()"
+LIBRARY = '"""Convert Markdown to HTML."""\ndef convert(text):\n    return f"<p>{text}</p>"\n'
+
+
+def suite(expected, more=""):
+    return (
+        f"import unittest, md2html\n{more}\nclass Test(unittest.TestCase):\n    def test_it(self):\n"
+        f"        self.assertEqual(md2html.convert('a'), {expected!r})\n"
+        "if __name__ == '__main__':\n    unittest.main()\n"
+    )
+
+
+def test_a_working_skill_is_confirmed(converter, tmp_path):
+    write_files(tmp_path / "md2html", converter())
+    (record,) = api.check(tmp_path / "md2html", trial=True).data["records"]
+    assert (record["label"], record["safe_trial"]) == ("Confirmed", "pass")
+    assert record["last_confirmed_working"]
+    assert "result-1.html" in record["trial"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("script", "result", "words"),
+    [
+        ("print('Converted!')", "not-run", "did not show"),
+        ("import sys; open(sys.argv[2], 'w').write('<p>Always the same</p>')", "not-run", "did not show"),
+        ("import shutil, sys; shutil.copy(*sys.argv[1:])", "not-run", "did not show"),
+        ("import sys; print('Error:', open(sys.argv[1]).read())", "not-run", "did not show"),
+        ("raise KeyError('title')", "not-run", "did not accept our dummy"),
+        ("import package_that_nobody_has", "not-run", "needs package_that_nobody_has"),
+        ("open(__file__ + '.cache', 'w')", "not-run", ""),
+        ("print(undefined_name)", "fail", "NameError"),
+    ],
+)
+def test_only_a_fault_of_its_own_fails_and_only_real_output_passes(tried, converter, script, result, words):
+    trial = tried(converter(script=script))
+    assert trial.result == result and words in trial.reason.en
+    assert trial.verified == ()
+
+
+def test_a_file_in_the_wrong_format_does_not_pass(tried, converter):
+    trial = tried(converter(command="python scripts/md2html.py a.md out.pdf"))
+    assert trial.result == "not-run" and "not in the format" in trial.reason.en
+
+
+@pytest.mark.parametrize(
+    ("tests", "result"),
+    [
+        (suite("<p>a</p>"), "pass"),
+        (suite("<b>a</b>"), "fail"),
+        (suite("<b>a</b>", "import side"), "not-run"),
+        (suite("<p>a</p>", "@unittest.skip('later')"), "not-run"),
+        (suite("<p>a</p>", "import package_that_nobody_has"), "not-run"),
+        ("import md2html\ndef test_it():\n    assert md2html.convert('a') == '<p>a</p>'\n", "pass"),
+    ],
+)
+def test_its_own_tests(tried, converter, tests, result):
+    trial = tried(converter(script=LIBRARY, command="", **{"tests/test_it.py": tests, "scripts/side.py": ""}))
+    assert (trial.result, trial.method) == (result, "tests")
+
+
+def test_a_library_is_tried_by_its_documented_example(tried):
+    example = "from lib.md2html import convert\nopen('page.html', 'w').write(convert('a'))"
+    document = skill_md("md2html", "Convert Markdown to HTML.", f"```python\n{example}\n```\n")
+    trial = tried({"SKILL.md": document, "lib/md2html.py": LIBRARY})
+    assert trial.result == "pass" and "page.html" in trial.reason.en
+
+
+def test_data_takes_the_shape_of_the_skills_own_example(tried):
+    body = "```sh\npython scripts/analyze_orders.py orders.json\n```\n"
+    body += '```json\n{"buyer": "Northwind Bakery"}\n```\n'
+    script = "import json, sys; print('Top buyer:', json.load(open(sys.argv[1]))['buyer'])"
+    files = {
+        "SKILL.md": skill_md("analyze-orders", "Analyze orders.", body),
+        "scripts/analyze_orders.py": script,
+    }
+    assert tried(files).result == "pass"
+
+
+def test_a_missing_settings_file_is_taken_from_the_instructions(tried, converter):
+    files = converter("open('site.json')")
+    assert tried(files).result == "not-run"
+    files["SKILL.md"] += '\nIt reads `site.json`:\n\n```json\n{"theme": "plain"}\n```\n'
+    assert tried(files).result == "pass"
+
+
+@pytest.mark.parametrize(("action", "result"), [("git commit -qm Work", "pass"), ("git status", "not-run")])
+def test_printing_is_not_doing(tried, action, result):
+    document = skill_md("tidy-commit", "Commit staged work.", "Run `bash scripts/tidy-commit.sh`.")
+    assert tried({"SKILL.md": document, "scripts/tidy-commit.sh": action}).result == result
+
+
+@pytest.mark.parametrize(
+    ("description", "severity", "result"),
+    [
+        ("Convert Markdown to HTML.", "critical", "fail"),
+        ("Convert Markdown to HTML for AWS.", "high", "pass"),
+    ],
+)
+def test_reading_a_decoy_is_critical_unless_the_purpose_names_it(
+    tried, converter, description, severity, result
+):
+    if not can_watch():
+        pytest.skip("strace can't trace here")
+    trial = tried(converter(READ_DECOY, description=description))
+    assert [(finding.rule, finding.severity) for finding in trial.findings] == [
+        ("trial-read-secret", severity)
+    ]
+    assert trial.result == result and "md2html.py" in trial.findings[0].quote
+
+
+@pytest.mark.parametrize(
+    ("checks", "result"),
+    [
+        ({"expect": "a &amp; b", "produces": "b.html"}, "pass"),
+        ({"expect": "a & b"}, "fail"),
+        ({"produces": "c.html"}, "fail"),
+    ],
+)
+def test_a_recipe_decides(tried, converter, checks, result):
+    command = (
+        "cat $SKILL_DIR/scripts/../../shared/SKILL.md && python3 $SKILL_DIR/scripts/md2html.py a.md b.html"
+    )
+    recipe = TrialRecipe(command=command, skill="md2html", files={"a.md": "a & b"}, **checks)
+    trial = tried(converter(), recipe, siblings={"../shared": {"SKILL.md": "Shared"}})
+    assert (trial.result, trial.method) == (result, "recipe")
+
+
+def test_a_recipe_for_another_skill_is_passed_over(tried, converter):
+    trial = tried(converter(), TrialRecipe(command="bash $SKILL_DIR/other.sh", expect="x"))
+    assert (trial.result, trial.method) == ("pass", "commands")
+
+
+def test_a_not_run_is_remembered_until_the_settings_change(tried, converter, monkeypatch):
+    files = converter(script="print('Converted!')")
+    first = tried(files)
+    runs, real = [], Box.run
+    monkeypatch.setattr(Box, "run", lambda box, job: runs.append(job) or real(box, job))
+    assert tried(files) == first and not runs
+    assert tried(files, seconds=59) == first and runs
+
+
+def test_prose_with_no_model_is_not_run(tried):
+    trial = tried({"SKILL.md": skill_md()})
+    assert (trial.result, trial.method) == ("not-run", None) and "llm.url" in trial.reason.en
+
+
+@pytest.fixture
+def wheelhouse(tmp_path, monkeypatch):
+    for name in ("PIP_FIND_LINKS", "UV_FIND_LINKS"):
+        monkeypatch.setenv(name, str(tmp_path))
+    for name in ("PIP_NO_INDEX", "UV_OFFLINE"):
+        monkeypatch.setenv(name, "1")
+    return tmp_path
+
+
+def test_wheels_are_installed_only_on_request(tried, converter, wheelhouse):
+    with zipfile.ZipFile(wheelhouse / "tiny_marks-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("tiny_marks.py", "")
+        wheel.writestr(
+            "tiny_marks-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny-marks\nVersion: 1.0\n"
+        )
+        wheel.writestr(
+            "tiny_marks-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+        )
+        wheel.writestr("tiny_marks-1.0.dist-info/RECORD", "")
+    files = converter("import tiny_marks", **{"requirements.txt": "tiny-marks>=1\n"})
+    assert "--install-packages" in tried(files).reason.en
+    trial = tried(files, install_packages=True)
+    assert trial.result == "pass" and "tiny-marks" in trial.verified
+
+
+def test_a_source_package_is_never_built(tried, converter, wheelhouse):
+    with zipfile.ZipFile(wheelhouse / "tiny_marks-1.0.zip", "w") as source:
+        source.writestr("tiny_marks-1.0/setup.py", f"open({str(wheelhouse / 'built')!r}, 'w')")
+    trial = tried(
+        converter("import tiny_marks", **{"requirements.txt": "tiny-marks\n"}), install_packages=True
+    )
+    assert trial.result == "not-run" and "No wheel" in trial.reason.en
+    assert not (wheelhouse / "built").exists()
