@@ -68,7 +68,7 @@ _REACHED: dict[str, Keys] = {
     "search": _keys("goal degraded", sources=_SOURCES, steps=_STEPS),
     "vet": _CHECKED | _keys("goal", steps=_STEPS, stack=_STACK),
     "check": _CHECKED,
-    "audit": _CHECKED,
+    "audit": _CHECKED | _keys("audit"),
 }
 
 

@@ -36,6 +36,10 @@ def run_page(run: "Run", view: View) -> "Page":
         from skillsift.reports.searching import queries_page, search_page
 
         return search_page(run, view) if run.command == "search" else queries_page(run, view)
+    if run.audit:
+        from skillsift.reports.auditing import audit_page
+
+        return audit_page(run, run.audit, view)
     from skillsift.reports.checking import check_page
 
     return check_page(run, view)

@@ -51,11 +51,13 @@ def install_command(
     """Preview, then install exactly the vetted bytes, and pin them in skillsift.lock."""
     from skillsift.pipeline.installer.apply import apply
     from skillsift.pipeline.installer.routing import check_routes
+    from skillsift.pipeline.installer.transaction import finish_interrupted
     from skillsift.pipeline.sources.profile import write_profile
 
     if profile and not stack:
         raise InputError("--profile records a stack's steps, so it needs --stack RUN.")
     with shared.workspace() as workspace:
+        finish_interrupted(workspace.settings.home)
         run = workspace.store.runs.load(stack) if stack else None
         language = workspace.settings.lang or (run.language if run else "en")
         is_restore = not (targets or run or update)

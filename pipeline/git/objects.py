@@ -1,11 +1,14 @@
 """Reading trees and history from a git directory, whether our cache or the user's checkout."""
 
 import os
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsift.pipeline.git.command import git_for, run
+from skillsift.pipeline.git.command import GitError, git_for, run
+
+_FORGED = re.compile(r"(?:^|/)(?:\.\.?|\.git|)(?:/|$)", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -27,6 +30,8 @@ class GitDirectory:
         entries = {}
         for row in self.output("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1]:
             details, _, path = row.partition("\t")
+            if _FORGED.search(path):
+                raise GitError(f"it holds the path {path!r}, which git itself refuses to check out")
             mode, _, blob = details.split()
             entries[path] = Entry(mode, blob)
         return entries

@@ -15,6 +15,7 @@ from skillsift.gates.model.files import EXECUTABLE, LINK, SkillFile
 from skillsift.pipeline.errors import InputError, SkillsiftError
 from skillsift.pipeline.installer import moves
 from skillsift.pipeline.installer.lockfile import LOCK, is_safe_path
+from skillsift.pipeline.places.walk import is_skill
 from skillsift.pipeline.userfiles import write_atomically
 
 STAGING = ".skillsift-staging"
@@ -73,6 +74,8 @@ class Transaction:
         target = dest / path
         if file.mode == LINK or not target.parent.resolve().is_relative_to(dest.resolve()):
             raise InputError(f"{file.path!r} can't be installed: it is, or lies behind, a link.")
+        if "/" in path and is_skill(other := dest / path.partition("/")[0]):
+            raise InputError(f"{file.path!r} would be added to the skill {other}. Choose another --dest.")
         present = self._in.get(target) or (target if target not in self._out else None)
         if present is None or not os.path.lexists(present):
             self._in[target] = _write(self._stage(dest, "beside"), path, file)
@@ -112,6 +115,11 @@ def transaction(home: Path) -> Iterator[Transaction]:
             yield opened
         finally:
             opened.abandon()
+
+
+def finish_interrupted(home: Path) -> None:
+    with transaction(home):
+        pass
 
 
 def _carry_out(journal: Path) -> None:

@@ -45,7 +45,7 @@ def build_server(
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True))
 
     def answer(work: Callable[[Workspace], Run | Data], use: IntendedUse | None = None) -> Data:
-        """Each call has a workspace of its own, so that a long-lived server never answers from stale lists."""
+        """Each call has its own workspace, so that a long-lived server never answers from stale lists."""
         try:
             with Workspace(settings.model_copy(update={"use": use or settings.use})) as workspace:
                 result = work(workspace)

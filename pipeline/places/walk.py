@@ -18,7 +18,7 @@ def walk(folder: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
     # Installers link skills into an agent's folder. Only such links, at the top, are followed.
     for link in sorted(child for child in folder.iterdir() if child.is_symlink()):
         real = Path(os.path.realpath(link))
-        if not _is_skill(folder) and not real.is_relative_to(folder) and _is_skill(real):
+        if not is_skill(folder) and not real.is_relative_to(folder) and is_skill(real):
             found |= _walk(real, github_url)
     return found
 
@@ -57,10 +57,10 @@ def _enclosing(folder: Path, github_url: str) -> FolderSnapshot:
     # One level up is where a lone skill's siblings are.
     return (
         FolderSnapshot(folder.parent, folder.name)
-        if _is_skill(folder) and folder.name
+        if is_skill(folder) and folder.name
         else FolderSnapshot(folder)
     )
 
 
-def _is_skill(folder: Path) -> bool:
+def is_skill(folder: Path) -> bool:
     return any(folder.glob("[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]"))

@@ -4,6 +4,7 @@ import asyncio
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,7 @@ def test_the_sdks_client_can_search_vet_check_show_and_rank_but_not_install(cli,
     }
 
     async def talk():
-        async with mcp.Client(server) as client:
+        async with mcp.Client(mcp.stdio_client(server, errlog=sys.__stderr__)) as client:
             tools = {tool.name for tool in (await client.list_tools()).tools}
             results = {
                 name: (await client.call_tool(name, given)).structured_content

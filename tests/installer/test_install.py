@@ -18,7 +18,7 @@ TIDY = "acme/kit:skills/tidy-notes"
 LOCK, DEST = Path("skillsift.lock"), Path("agent/skills")
 FILES = {
     "skills/tidy-notes/SKILL.md": skill_md(
-        body=f"{NOTES_BODY}\nYou must read `../style/SKILL.md` and `../common/words.txt` first.\nRun `sh run.sh`.\n"
+        body=f"{NOTES_BODY}\nYou must read `../style/SKILL.md` and `../common/words.txt`.\nRun `sh run.sh`."
     ),
     "skills/tidy-notes/run.sh": "#!/bin/sh\necho tidy\r\n",
     "skills/style/SKILL.md": skill_md("style", "House style for meeting notes and their summaries."),
@@ -39,7 +39,7 @@ def kit(tmp_path, monkeypatch, cli):
 def tree(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_symlink() or path.is_file())
     return {
-        str(path.relative_to(folder)): os.readlink(path)
+        str(path.relative_to(folder)): path.readlink()
         if path.is_symlink()
         else (path.read_bytes(), os.access(path, os.X_OK))
         for path in files
@@ -132,6 +132,14 @@ def test_an_existing_folder_is_never_overwritten_and_nothing_else_is_installed(c
     )
 
 
+def test_an_outside_file_is_never_slipped_into_another_skill(cli, kit):
+    write_files(DEST, {"common/SKILL.md": skill_md("common")})
+    assert ("would be added to the skill" in install(cli).err, list(tree(DEST))) == (
+        True,
+        ["common/SKILL.md"],
+    )
+
+
 def test_an_update_shows_the_diff_and_is_vetted_again(cli, kit):
     install(cli)
     commit(
@@ -193,7 +201,7 @@ def test_a_forged_tree_cannot_write_outside_the_destination(cli, kit, name):
     inner = tree_of(f"040000 tree {tree_of(f'100644 blob {document}' + chr(9) + 'x.md')}\t{name}")
     root = tree_of(f"100644 blob {document}\tSKILL.md", f"040000 tree {inner}\t{name}")
     git(kit, "update-ref", "HEAD", git(kit, "commit-tree", root, "-m", "Forged"))
-    assert cli("install", "acme/kit", "--dest", DEST, "--yes").code == 2
+    assert cli("install", "acme/kit", "--dest", DEST, "--yes").code == 3
     assert tree(".") == {}
 
 
