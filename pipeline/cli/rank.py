@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from skillsift.pipeline.cli.options import Shared, takes
-from skillsift.pipeline.cli.usage_output import named_weights, refuse_sarif, show, split
+from skillsift.pipeline.cli.usage_flags import named_weights, split
 from skillsift.pipeline.errors import InputError
 
 _DOMAIN = typer.Option("--domain", help="The task's field, such as finance.", show_default=False)
@@ -53,7 +53,6 @@ def rank_command(
     from skillsift.reports.inline import say
     from skillsift.reports.page import Page, Paragraph
 
-    refuse_sarif(shared)
     changed = named_weights(weights, Factors._fields)
     given = read_candidates(candidates) if candidates else None
     situation = Situation(
@@ -75,7 +74,7 @@ def rank_command(
     data = report.rank_data(rankings, used, language) | (
         {"refit": report.refit_data(result)} if result else {}
     )
-    show(shared, language, data, page)
+    shared.show(data, page, language)
 
 
 @takes("places", "format", "agent", "session")
@@ -104,7 +103,6 @@ def record_command(
     from skillsift.reports.inline import counted, say
     from skillsift.reports.page import Page, Paragraph
 
-    refuse_sarif(shared)
     if bool(skill) == bool(file) or (skill and success is None):
         raise InputError("Give either a skill with --success or --failure, or --file.")
     with shared.workspace() as workspace:
@@ -131,9 +129,4 @@ def record_command(
             )
         language = workspace.settings.lang or "en"
     said = counted(len(stored), "Recorded {n} outcome.", "Recorded {n} outcomes.", "已记录 {n} 条结果。")
-    show(
-        shared,
-        language,
-        {"schema": 1, "recorded": len(stored)},
-        Page(say("Outcomes", "使用结果"), [Paragraph(said)]),
-    )
+    shared.show({"recorded": len(stored)}, Page(say("Outcomes", "使用结果"), [Paragraph(said)]), language)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from skillsift.pipeline.cli.options import Shared, takes
-from skillsift.pipeline.cli.usage_output import named_weights, refuse_sarif, show, split
+from skillsift.pipeline.cli.usage_flags import named_weights, split
 from skillsift.pipeline.errors import InputError
 
 _BY_HAND = "manual"
@@ -44,7 +44,6 @@ def list_command(
     from skillsift.pipeline.usage.sessions import Sessions
     from skillsift.reports.usage_session import listing_data, listing_page
 
-    refuse_sarif(shared)
     changed = named_weights(weights, SessionWeights._fields)
     with shared.workspace() as workspace:
         members = roster(workspace, shared.places or ())
@@ -71,9 +70,6 @@ def list_command(
         shown = [each for each in members if each.answers_to(name)] if name and known(name) else members
         listing = order.listing(offered(workspace, shown))
         language = workspace.settings.lang or "en"
-    show(
-        shared,
-        language,
-        listing_data(listing),
-        listing_page(listing, modules, explain or shared.technical, stats),
+    shared.show(
+        listing_data(listing), listing_page(listing, modules, explain or shared.technical, stats), language
     )

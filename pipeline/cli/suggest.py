@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import typer
 
 from skillsift.pipeline.cli.options import Shared, takes
-from skillsift.pipeline.cli.usage_output import refuse_sarif, show
 
 
 @takes("places", "offline", "format", "lang", "technical", "use", "agent")
@@ -27,12 +26,11 @@ def suggest_command(
     from skillsift.queries.needs import language_of
     from skillsift.reports.usage_suggest import suggest_data, suggest_page
 
-    refuse_sarif(shared)
     with shared.workspace() as workspace:
         verdicts = suggest(workspace, prompt, shared.places or (), triggers, min_score, explain)
         language = workspace.settings.lang or language_of(prompt)
     page = suggest_page(verdicts, explain, shared.technical)
-    show(shared, language, suggest_data(verdicts, language, explain), page)
+    shared.show(suggest_data(verdicts, language, explain), page, language)
 
 
 @takes("agent", "format", "lang")
@@ -48,12 +46,11 @@ def hook_command(
     from skillsift.pipeline.usage.wiring import add_hook, hooked_agent, remove_hook, settings_path
     from skillsift.reports.usage_suggest import hook_page
 
-    refuse_sarif(shared)
     with shared.workspace() as workspace:
         agent = hooked_agent(workspace.settings.agent)
         path = settings_path(agent, scope)
         skills = prepare_triggers(workspace) if action == "add" else None
         changed = add_hook(agent, path) if action == "add" else remove_hook(path)
         language = workspace.settings.lang or "en"
-    data = {"schema": 1, "agent": agent, "file": str(path), "changed": changed, "skills": skills}
-    show(shared, language, data, hook_page(agent, str(path), changed, skills))
+    data = {"agent": agent, "file": str(path), "changed": changed, "skills": skills}
+    shared.show(data, hook_page(agent, str(path), changed, skills), language)
