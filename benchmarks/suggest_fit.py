@@ -101,9 +101,8 @@ def main() -> None:
     cases, few_cases = ([case for name in TUNING for case in each[name]] for each in (whole, few))
     weights = fit(cases + few_cases)
     cut = threshold(cases, weights)
-    print(
-        f"fitted on both: {recall(cases, weights, cut):.1%} found; {recall(few_cases, weights, cut):.1%} among few"
-    )
+    found, found_among_few = recall(cases, weights, cut), recall(few_cases, weights, cut)
+    print(f"fitted on both: {found:.1%} found, and {found_among_few:.1%} with {FEW} skills installed")
     weights["bias"] += log(NEEDS_CONTEXT_BELOW / (1 - NEEDS_CONTEXT_BELOW)) - cut
     print("WEIGHTS =", {name: round(weight, 2) for name, weight in weights.items()})
 

@@ -9,6 +9,16 @@ from suggest_prompts import SETS, entries_of, folders_of, index_of, prompts_of
 from skillsift.gates.usage.triggers import settle
 from skillsift.queries.tokens import has_chinese
 
+SHARES = (
+    ("right skill offered", "found", "needed"),
+    ("offered first", "first", "needed"),
+    ("offered when none is needed", "noise", "unneeded"),
+)
+
+
+def share(title: str, part: int, whole: int) -> str:
+    return f"{title} {part}/{whole} ({part / whole:.1%})"
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -42,18 +52,10 @@ def main() -> None:
                 [(v.skill, v.score, v.matched) for v in shown],
             )
     for group in ("all", "English", "Chinese"):
-        shares = [
-            f"{title} {counts[group, part]}/{counts[group, whole]} ({counts[group, part] / counts[group, whole]:.1%})"
-            for title, part, whole in (
-                ("right skill offered", "found", "needed"),
-                ("offered first", "first", "needed"),
-                ("offered when none is needed", "noise", "unneeded"),
-            )
-        ]
+        shares = [share(title, counts[group, part], counts[group, whole]) for title, part, whole in SHARES]
         print(f"{group:8}", ", ".join(shares))
-    print(
-        f"suggestions for a prompt that needs a skill: {counts['all', 'offers'] / counts['all', 'needed']:.2f}"
-    )
+    offers = counts["all", "offers"] / counts["all", "needed"]
+    print(f"suggestions for a prompt that needs a skill: {offers:.2f}")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ def rounded(values: dict[str, float]) -> dict[str, float]:
 def rank_data(rankings: Sequence[Ranking], weights: Factors, language: Language) -> dict[str, Any]:
     names = [each.contender.skill for each in rankings]
     return {
-        "schema": 1,
         "weights": rounded(weights._asdict()),
         "rankings": [
             {

@@ -14,7 +14,6 @@ _PARTS = (say("Recency", "时效"), say("Frequency", "频次"), say("Position", 
 def listing_data(listing: Listing) -> dict[str, Any]:
     statistics = listing.statistics
     return {
-        "schema": 1,
         "session": listing.session,
         "weights": listing.weights._asdict(),
         "skills": [

@@ -42,7 +42,7 @@ def suggest_data(verdicts: Sequence[Verdict], language: Language, explain: bool)
     def row(each: Verdict) -> dict[str, Any]:
         return {"skill": each.skill, "key": each.key, "score": each.score, "tier": each.tier}
 
-    data = {"schema": 1, "suggestions": [row(each) for each in verdicts if each.why == "fired"]}
+    data = {"suggestions": [row(each) for each in verdicts if each.why == "fired"]}
     explanations = (
         row(each) | {"code": each.why, "matched": each.matched, "reason": plain(_reason(each), language)}
         for each in verdicts

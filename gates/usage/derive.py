@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from skillsift.gates.fit.outline import body_lines, claim_of, plain
 from skillsift.gates.model.document import Header, SkillDocument
 from skillsift.gates.usage.keywords import CLAIM, NAME
-from skillsift.gates.usage.lexicon import lexicon
-from skillsift.gates.usage.triggers import NEEDS_CONTEXT_BELOW, TIERS
+from skillsift.gates.usage.lexicon import lexicon, simplified
+from skillsift.gates.usage.triggers import LONG_PHRASE, NEEDS_CONTEXT_BELOW, TIERS
 from skillsift.gates.usage.words import BREAK, Word, holds, spelling, tokens_of, unspaced, words_of
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def derive(document: SkillDocument, name: str) -> "Triggers":
     for word in _words(" . ".join(claim.ruled_out)):
         if word.kind not in _PLAIN_KINDS and all(keywords.get(key, 0) < CLAIM for key in word.keys):
             keywords |= {key: -nearness for key, nearness in word.keys.items()}
-    phrases = {spelling(each): weight for each in quoted if (weight := _phrase_weight(each))}
+    phrases = {spelling(simplified(each)): weight for each in quoted if (weight := _phrase_weight(each))}
     phrases |= {spelling(f"{mark}{each}"): 1.0 for mark in "/$" for each in (name, short_name)}
     weak = " ".join(phrase for phrase, weight in phrases.items() if weight < NEEDS_CONTEXT_BELOW)
     context = [
@@ -151,7 +151,7 @@ def _phrase_weight(phrase: str) -> float:
     if length < 1.5:
         return 0
     telling = sum(1 if word.kind not in (*_PLAIN_KINDS, "action") else 0.4 for word in _words(phrase))
-    return 0.9 if length >= 3 else 0.8 if telling > 0.9 else 0.4
+    return LONG_PHRASE if length >= 3 else 0.8 if telling > 0.9 else 0.4
 
 
 def _negatives(denials: Iterable[str], claimed: str) -> list[str]:

@@ -23,25 +23,26 @@ _DENIED = 2.0
 
 # Fitted by benchmarks/suggest_fit.py.
 WEIGHTS = {
-    "bias": -6.19,
-    "first": 3.05,
-    "second": 7.2,
-    "rest": 7.15,
-    "title": 3.34,
-    "wanted": 3.69,
-    "owned": 2.96,
-    "named": -1.7,
-    "covered": 1.06,
-    "strangers": -0.38,
-    "length": -0.14,
-    "question": -0.83,
-    "curiosity": -0.7,
-    "request": -0.96,
-    "own": 0.45,
-    "code": -3.55,
-    "who": -4.12,
-    "remark": -1.56,
-    "aside": -3.23,
+    "bias": -6.69,
+    "first": 3.71,
+    "second": 6.33,
+    "rest": 6.68,
+    "title": 2.94,
+    "wanted": 3.19,
+    "owned": 2.36,
+    "named": -1.51,
+    "covered": 0.84,
+    "strangers": -0.84,
+    "length": 0.42,
+    "question": -0.85,
+    "general": -1.13,
+    "curiosity": 0.07,
+    "who": -3.88,
+    "request": -1.07,
+    "own": 0.56,
+    "code": -3.12,
+    "remark": -1.87,
+    "aside": -3.38,
 }
 
 
@@ -68,6 +69,10 @@ class Reading:
     @property
     def words(self) -> list[Word]:
         return [word for passage in self.passages for word in passage.words]
+
+    @property
+    def is_general(self) -> bool:
+        return all(passage.manner["general"] for passage in self.passages)
 
     def worth(self, word: Word, key: str) -> float:
         rarity = self.rarity.get(key, 1)

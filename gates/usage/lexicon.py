@@ -39,6 +39,21 @@ def lexicon() -> dict[str, str]:
     return {key: entry for key, entry in entries.items() if key and key.count(" ") < LONGEST_WORDING}
 
 
+@cache
+def simplifications() -> dict[str, str]:
+    """Traditional characters to Simplified. The hook can't load a converter, so it gets a table."""
+    from opencc import OpenCC
+
+    rare = [each for each in map(chr, range(0x4E00, 0xA000)) if not each.encode("gb2312", "ignore")]
+    pairs = zip(rare, OpenCC("t2s").convert("\n".join(rare)).split("\n"), strict=True)
+    return {old: new for old, new in pairs if len(new) == 1 and new.encode("gb2312", "ignore")}
+
+
+def simplified(text: str) -> str:
+    """As a prompt will be read."""
+    return text if text.isascii() else text.translate(str.maketrans(simplifications()))
+
+
 def _entry(wording: str, meaning: Concept, own: str) -> str:
     is_common = _key(meaning.name if has_chinese(wording) else wording) in _common()
     kind = "named" if meaning.is_named else meaning.kind

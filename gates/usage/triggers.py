@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 TERM_WEIGHT = 0.6
 NEEDS_CONTEXT_BELOW = 0.6
+LONG_PHRASE = 0.9
+"""The weight of a derived phrase of three words or more."""
 MOST_SUGGESTIONS = 3
 TIERS = {"command": 10, "technology": 7, "pattern": 5, "generic": 3}
 
@@ -49,8 +51,11 @@ def verdict_on(skill: str, key: str, triggers: "Triggers", prompt: Reading, mini
     if denied := [pattern for pattern in triggers["negative"] if holds(text, pattern)]:
         verdict.why, verdict.kind, verdict.matched = "ruled-out", "negative", denied[:1]
         return verdict
+    # A general question may use a skill's short phrases without asking for its work. The user's own stand.
+    floor = LONG_PHRASE if triggers["keywords"] and prompt.is_general else 0
+    phrases = triggers["phrases"].items()
     matches = [
-        (weight, "phrase", [each]) for each, weight in triggers["phrases"].items() if holds(text, each)
+        (weight, "phrase", [each]) for each, weight in phrases if weight >= floor and holds(text, each)
     ]
     matches += [(TERM_WEIGHT, "term", [each]) for each in triggers["terms"] if holds(text, each)]
     weight, words = keyword_match(prompt, triggers) if triggers["keywords"] else (0, [])

@@ -3,12 +3,11 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillsift.gates.usage.derive import rarities
-from skillsift.gates.usage.lexicon import lexicon
-from skillsift.gates.usage.words import unspaced
+from skillsift.gates.usage.lexicon import lexicon, simplifications
 from skillsift.pipeline.usage.index import SCHEMA
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def build_index(entries: Sequence[Entry], minimum: float) -> sqlite3.Connection:
     db.executemany("INSERT INTO patterns VALUES (?, ?)", patterns)
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", keywords)
     db.executemany("INSERT INTO lexicon VALUES (?, ?)", sorted(lexicon().items()))
-    simplified = _simplifications([*lexicon(), *finds])
+    simplified = simplifications()
     facts = {
         "minimum": minimum,
         "traditional": "".join(simplified),
@@ -75,16 +74,6 @@ def entries_in(db: sqlite3.Connection) -> list[Entry]:
         Entry(key, calls[skill], json.loads(triggers), file, stamp)
         for skill, key, file, stamp, triggers in db.execute("SELECT * FROM skills")
     ]
-
-
-def _simplifications(texts: Iterable[str]) -> dict[str, str]:
-    """The hook can't load a converter, so it gets a table for the characters that the index uses."""
-    from opencc import OpenCC
-
-    used = sorted(filter(unspaced, set("".join(texts))))
-    traditional = OpenCC("s2tw").convert("\n".join(used)).split("\n")
-    pairs = zip(traditional, used, strict=True)
-    return {old: new for old, new in pairs if len(old) == 1 and not old.encode("gb2312", "ignore")}
 
 
 def _json(value: object) -> str:

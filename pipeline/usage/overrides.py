@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator
 
+from skillsift.gates.usage.lexicon import simplified
 from skillsift.gates.usage.triggers import TIERS
 from skillsift.gates.usage.words import spelling
 from skillsift.pipeline.errors import InputError
@@ -44,15 +45,13 @@ class Override(Section):
         """Giving phrases or terms replaces all the derived matching. Other keys replace their own part."""
         triggers = derived.copy()
         if self.phrases is not None or self.terms is not None:
-            triggers["phrases"] = {
-                spelling(phrase): weight for phrase, weight in (self.phrases or {}).items()
-            }
-            triggers["terms"] = [*map(spelling, self.terms or [])]
+            triggers["phrases"] = {_spelt(phrase): weight for phrase, weight in (self.phrases or {}).items()}
+            triggers["terms"] = [*map(_spelt, self.terms or [])]
             triggers["keywords"], triggers["negative"], triggers["context"] = {}, [], []
         if self.negative is not None:
-            triggers["negative"] = [*map(spelling, self.negative)]
+            triggers["negative"] = [*map(_spelt, self.negative)]
         if self.context is not None:
-            triggers["context"] = [*map(spelling, self.context)]
+            triggers["context"] = [*map(_spelt, self.context)]
         if self.tier is not None:
             triggers["tier"] = self.tier
         return triggers
@@ -88,3 +87,7 @@ def _lowered(value: Any) -> Any:
     return (
         {str(key).strip().lower(): each for key, each in value.items()} if isinstance(value, dict) else value
     )
+
+
+def _spelt(pattern: str) -> str:
+    return spelling(simplified(pattern))

@@ -23,6 +23,7 @@ from skillsift.pipeline.usage.roster import Member, offered, roster
 from skillsift.pipeline.usage.sessions import DAY_SECONDS
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.needs import language_of
+from skillsift.reports.data import SCHEMA
 from skillsift.reports.usage_rank import rank_data
 
 MAX_TASK_CHARACTERS = 10_000
@@ -41,7 +42,7 @@ def rank_json(
     """What `rank --format json` prints."""
     weights = weights_for(workspace, priority)
     rankings = rank_task(workspace, task, places, Situation(domain, tuple(tools), tuple(selected)), weights)
-    return rank_data(rankings, weights, workspace.settings.lang or language_of(task))
+    return {"schema": SCHEMA} | rank_data(rankings, weights, workspace.settings.lang or language_of(task))
 
 
 def weights_for(workspace: Workspace, priority: Priority, given: Mapping[str, float] = {}) -> Factors:

@@ -1,0 +1,189 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.cli import EXAMPLES, ROOT
+from support.skills import skill_md, write_files
+
+from skillsift.gates.reading.frontmatter import parse_document
+from skillsift.gates.usage.derive import derive, rarities
+from skillsift.gates.usage.keywords import Reading
+from skillsift.gates.usage.lexicon import lexicon
+from skillsift.gates.usage.triggers import verdict_on
+from skillsift.gates.usage.words import holds, spelling
+
+TRIGGERS = """
+[skills.kubernetes]
+phrases = { "Helm Chart" = 1.0, "scale up" = 0.3, "擴容" = 0.9 }
+context = ["pod", "cluster"]
+[skills.react]
+terms = ["React"]
+negative = ["react native"]
+[skills.react-native]
+phrases = ["react native"]
+[skills.review]
+terms = ["review"]
+"""
+EXAMPLE_PROMPTS = [
+    ("write a helm chart for this service", ["kubernetes"]),
+    ("scale up the font", []),
+    ("scale up the pods", ["kubernetes"]),
+    ("a React Native screen", ["react-native"]),
+    ("preview the page", []),
+]
+
+
+@pytest.fixture
+def suggested(cli):
+    def run(prompt, *flags):
+        ran = cli("suggest", prompt, "--format", "json", *flags)
+        assert ran.code == 0, ran.err
+        return {row["skill"]: row["score"] for row in ran.data["suggestions"]}
+
+    return run
+
+
+@pytest.fixture
+def triggers(home):
+    return lambda text: write_files(home / "state", {"triggers.toml": text})
+
+
+def derived(name, description, extra=""):
+    return derive(parse_document(skill_md(name, f"'{description}'", "# Steps\n", extra).encode()), name)
+
+
+def test_the_example_prompts_with_a_users_triggers(installed, triggers, suggested):
+    triggers(TRIGGERS)
+    found = [suggested(prompt) for prompt, _ in EXAMPLE_PROMPTS]
+    assert found == [{"kubernetes": 1}, {}, {"kubernetes": 0.3}, {"react-native": 1}, {}]
+    assert suggested("REVIEW my ＲＥＡＣＴ hooks") == {"react": 0.6, "review": 0.6}
+    assert suggested("给服务扩容") == suggested("給服務擴容") == {"kubernetes": 0.9}
+    assert suggested("scale up the pods", "--min-score", "0.5") == {}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "skills"),
+    [
+        *EXAMPLE_PROMPTS,
+        ("pull the tables out of report.pdf", ["pdf-tables"]),
+        ("帮我提取这个 PDF 里的表格", ["pdf-tables"]),
+        ("帮我写周报", ["weekly-report"]),
+        ("幫我寫週報", ["weekly-report"]),
+        ("write my weekly report", ["weekly-report"]),
+        ("extract the tables from this PDF of scanned receipts", []),
+        ("who invented the helm chart?", []),
+        ("rename this variable", []),
+        ("", []),
+    ],
+)
+def test_derived_triggers(installed, suggested, prompt, skills):
+    assert list(suggested(prompt)) == skills
+
+
+def test_a_long_prompt_is_judged_by_what_it_asks(installed, suggested):
+    pasted = "\nWe met on Monday.\n" + "The cluster of bugs made the team react and review each table.\n" * 30
+    assert list(suggested(f"Extract the tables from this PDF.{pasted}Thanks a lot.")) == ["pdf-tables"]
+    assert suggested(f"Count the lines below.{pasted}That is all.") == {}
+
+
+def test_score_then_tier_and_three_at_most(installed, triggers, suggested):
+    tiers = {"review": '"command"', "react": 7, "kubernetes": '"generic"', "react-native": 5}
+    entries = [f'[skills.{name}]\nterms = "go"\ntier = {tier}\n' for name, tier in tiers.items()]
+    triggers("".join(entries) + "[skills.pdf-tables]\nphrases = { go = 0.7 }\ntier = 0")
+    assert list(suggested("go")) == ["pdf-tables", "review", "react"]
+
+
+def test_a_negative_alone_keeps_the_derived_triggers(installed, triggers, suggested):
+    triggers('[skills.pdf-tables]\nnegative = ["invoice"]')
+    assert "pdf-tables" in suggested("extract the tables from this PDF")
+    assert suggested("extract the tables from these PDF invoices") == {}
+
+
+def test_explain_says_why(cli, installed, triggers, snapshot):
+    triggers(TRIGGERS)
+    prompt = "scale up the React Native font"
+    rows = cli("suggest", prompt, "--explain", "--format", "json").data["explanations"]
+    codes = {row["skill"]: row["code"] for row in rows}
+    assert codes.items() >= {"react": "ruled-out", "kubernetes": "no-context", "review": "no-match"}.items()
+    assert cli("suggest", prompt, "--explain", "--format", "markdown").out == snapshot
+    assert cli("suggest", prompt, "--explain", "--format", "markdown", "--lang", "zh").out == snapshot
+
+
+def test_a_blocked_skill_is_never_suggested(cli, install, suggested):
+    install("pdf-tables", extra="license: CC-BY-NC-4.0\n")
+    assert suggested("extract the tables from this PDF") == {}
+    assert "Blocked" in cli("suggest", "extract the tables from this PDF", "--explain").out
+
+
+def test_a_place_leaves_the_hooks_index_alone(home, suggested):
+    flags = ("--from", EXAMPLES, "--triggers", ROOT / "examples/triggers.toml")
+    assert suggested("write up the standup", *flags)["meeting-notes"] == 0.3
+    assert not list(home.rglob("triggers-*.db"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[skills.react]\nphrase = []", "phrase: unknown key"),
+        ("[skills.react]\nphrases = { a = 2 }", "less than or equal to 1"),
+        ('[skills.react]\nterms = [" "]', "at least 1 character"),
+        ("[react]\nterms = []", "[skills.NAME]"),
+        ("version = 2", "version"),
+    ],
+)
+def test_a_bad_triggers_file_names_the_cause(cli, triggers, text, cause):
+    triggers(text)
+    ran = cli("suggest", "hello")
+    assert ran.code == 2 and cause in ran.err
+
+
+@pytest.mark.parametrize(
+    ("pattern", "hit", "miss"),
+    [
+        ("review", "two Reviews.", "a reviewer's preview"),
+        ("c++", "port it to C++17", "port it to abc++"),
+        ("react native", "React-Native\napps", "react, native"),
+        ("/ship", "run /ship now", "ship it"),
+        ("pdf 表格", "提取PDF表格", "xpdf表格"),
+        ("straße", "STRASSE", "strasser"),
+        ("データベース", "ﾃﾞｰﾀﾍﾞｰｽを作る", "データ"),
+    ],
+)
+def test_patterns_match_whole_words(pattern, hit, miss):
+    assert holds(spelling(hit), spelling(pattern))
+    assert not holds(spelling(miss), spelling(pattern))
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "extra", "tier"),
+    [
+        ("ship", "Release the app.", "disable-model-invocation: true\n", 10),
+        ("django-views", "Write views.", "", 7),
+        ("tidy-errors", "Best practices for errors.", "", 5),
+        ("tidy-notes", "Tidy notes.", "", 3),
+    ],
+)
+def test_derived_tiers(name, description, extra, tier):
+    assert derived(name, description, extra)["tier"] == tier
+
+
+@pytest.mark.parametrize(
+    ("denial", "negative"),
+    [
+        ("Do not use for spreadsheets, or slide decks (use deck-maker).", ["spreadsheet", "slide deck"]),
+        ("不适用于：合同审查、发票。", ["合同审查", "发票"]),
+        ("Not for PDF files.", []),
+    ],
+)
+def test_a_denial_rules_out_what_the_skill_does_not_claim(denial, negative):
+    assert derived("reader", f"Read PDF files aloud. {denial}")["negative"] == negative
+
+
+def test_a_word_that_many_skills_use_is_worth_less():
+    rarity = rarities([{"all": 1, "half": at % 2, f"own{at}": 1} for at in range(40)])
+    assert rarity["all"] < rarity["half"] < rarity.get("own3", 1) == 1
+
+
+@given(st.text(), st.text(max_size=80))
+def test_any_text_gives_a_score_from_0_to_1(prompt, description):
+    verdict = verdict_on("x", "x", derived("x", description), Reading(prompt + description, lexicon()), 0.3)
+    assert 0 <= verdict.score <= 1
