@@ -82,7 +82,7 @@ def centrality(claim: Claim, path: str, source: str, mode: str = "") -> float:
 
 
 def _terms(text: str) -> list[Term]:
-    return terms_of(re.sub(r"[-_/]", " ", text))
+    return list(terms_of(re.sub(r"[-_/]", " ", text)))
 
 
 def _spelled_out(name: str) -> str:

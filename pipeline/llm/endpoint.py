@@ -17,7 +17,6 @@ from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 
 MAX_REPLY_BYTES = 2_000_000
-MAX_TOKENS = 2000
 
 Message = Mapping[str, object]
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -97,7 +96,7 @@ class Endpoint:
             "model": self.settings.model,
             "messages": messages,
             "temperature": 0,
-            "max_tokens": MAX_TOKENS,
+            "max_tokens": self.settings.max_tokens,
         }
         body = self._post(json.dumps(request | options))
         return self._parsed(_Completion, body).choices[0].message

@@ -13,6 +13,8 @@ class LlmSettings(Section):
     model: str = "default"
     key: SecretStr | None = None
     timeout_seconds: float = Field(default=60, gt=0)
+    max_tokens: int = Field(default=2000, ge=16)
+    """For one answer, a reasoning model's thinking included."""
     finalists: int = Field(default=5, ge=0, le=20)
     """How many of a step's best matches the model reads."""
     skill_characters: int = Field(default=12_000, ge=500)
