@@ -41,7 +41,8 @@ def rerun(corpus: Path, scratch: Path) -> None:
     first, again = measure(*arguments), measure(*arguments)
     print(f"50 watches: first {first.seconds:.1f} s, {first.megabytes:.0f} MB")
     print(
-        f"  unchanged: {again.seconds:.1f} s ({again.seconds / first.seconds:.1%}), {len(again.data['changes'])} changes"
+        f"  unchanged: {again.seconds:.1f} s ({again.seconds / first.seconds:.1%}), "
+        f"{len(again.data['changes'])} changes"
     )
 
 
@@ -59,7 +60,8 @@ def workers(corpus: Path, scratch: Path) -> None:
             scan(workspace, wanted)
             seconds[count] = time.perf_counter() - started
     print(
-        f"scan of {len(wanted)} skills: one worker {seconds[1]:.1f} s, two {seconds[2]:.1f} s ({seconds[1] / seconds[2]:.2f} times)"
+        f"scan of {len(wanted)} skills: one worker {seconds[1]:.1f} s, "
+        f"two {seconds[2]:.1f} s ({seconds[1] / seconds[2]:.2f} times)"
     )
 
 
@@ -106,7 +108,8 @@ def kills(corpus: Path, scratch: Path) -> None:
         cut_short += process.wait() == -signal.SIGKILL
         same += results(measure(scratch / f"killed-{number}", *arguments).data) == results(calm.data)
     print(
-        f"20 kills within {calm.seconds:.1f} s ({cut_short} before the end): {same} reruns equal the undisturbed run"
+        f"20 kills within {calm.seconds:.1f} s ({cut_short} before the end): "
+        f"{same} reruns equal the undisturbed run"
     )
 
 

@@ -49,7 +49,8 @@ def check_everything(corpus: Path, home: Path) -> None:
     lacking = on_disk - {folder_of(corpus, identity) for identity in listed}
     unread = [record["key"] for record in records if record["gates"]["structure"]["code"] == "not-read"]
     print(
-        f"check: {len(records)} records and {len(listed) - len(records)} copies in {run.seconds:.1f} s, {run.megabytes:.0f} MB"
+        f"check: {len(records)} records and {len(listed) - len(records)} copies "
+        f"in {run.seconds:.1f} s, {run.megabytes:.0f} MB"
     )
     print(f"  {len(lacking)} of {len(on_disk)} skill folders unaccounted for; broke the reader: {unread}")
     print(f"  labels: {dict(Counter(record['label'] for record in records))}")
@@ -75,7 +76,8 @@ def vet_stacks(corpus: Path, scratch: Path) -> None:
                 again = measure(*arguments)
                 share = again.seconds / first.seconds
                 print(
-                    f"  first {first.seconds:.1f} s, {first.megabytes:.0f} MB; again {again.seconds:.1f} s ({share:.0%})"
+                    f"  first {first.seconds:.1f} s, {first.megabytes:.0f} MB; "
+                    f"again {again.seconds:.1f} s ({share:.0%})"
                 )
 
 
