@@ -64,7 +64,7 @@ class Installed:
     def module(self) -> str:
         """Its plugin, else the repository that it came from, else its scope, such as `project`."""
         first = self.placements[0]
-        return first.plugin or (self.provenance.upstream if self.provenance else first.scope)
+        return first.plugin or self.candidate.upstream or first.scope
 
 
 def installed_skills(workspace: Workspace, agent: str | None = None) -> list[Installed]:
@@ -102,7 +102,8 @@ def _installed(
     ]
     provenance = provenances.of(real, header, in_project=all(each.scope == "project" for each in placements))
     candidate.installed = placements[0].state == "active"
-    candidate.upstream = provenance.upstream if provenance else None
+    if provenance and not provenance.is_local:
+        candidate.upstream, candidate.license = provenance.upstream, provenance.license
     return Installed(candidate, real, header, tuple(dict.fromkeys(placements)), provenance)
 
 

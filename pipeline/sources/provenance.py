@@ -1,16 +1,18 @@
-"""What other installers recorded of where a skill came from. It is their word, not proof."""
+"""What installers recorded of where a skill came from. It is their word, not proof."""
 
 import re
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from skillsift.gates.model.document import Header
+from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.places.snapshot import parent
 from skillsift.pipeline.places.targets import repository_of
 from skillsift.pipeline.sources.agents import expanded, project_folders
 from skillsift.pipeline.sources.foreign import read_foreign, table, text
+from skillsift.pipeline.sources.shelves import real_path
 from skillsift.pipeline.workspace import Workspace
 
 _USER_LOCKS = (
@@ -24,12 +26,12 @@ _TREE = re.compile(r"[0-9a-f]{40}")
 @dataclass(frozen=True)
 class Provenance:
     installer: str
-    """`skills`, `gh`, `agentskill.sh` or `clawhub`."""
+    """`skillsift`, `skills`, `gh`, `agentskill.sh` or `clawhub`."""
     recorded_in: Path
     upstream: str
-    """`owner/repo` (host in front when it is not GitHub), a site's host, or `registry:owner/slug`."""
+    """`owner/repo` (host in front unless GitHub), a site's host, `registry:owner/slug` or a folder."""
     url: str | None = None
-    """The clone URL, for a skill from a repository."""
+    """The clone URL, or the folder that it was copied from."""
     path: str | None = None
     """The skill's folder in that repository."""
     ref: str | None = None
@@ -38,22 +40,40 @@ class Provenance:
     """The git tree id that the folder had when it was installed."""
     rewritten: bool = False
     """The installer edits SKILL.md, so it never equals upstream's."""
+    license: str | None = None
+    """A repository's licence file is not installed with a skill's folder."""
+    is_local: bool = False
+    """It was copied from a folder, so it may well be the user's own."""
 
 
 class Provenances:
     def __init__(self, workspace: Workspace) -> None:
         self._github_url = workspace.settings.git.github_url
         self._read = cache(lambda path: read_foreign(path, workspace.progress))
+        self._progress = workspace.progress
         self._project_locks = [folder / "skills-lock.json" for folder in project_folders()]
         self._user_locks = [expanded(path) for path in _USER_LOCKS]
 
     def of(self, folder: Path, header: Header, in_project: bool) -> Provenance | None:
         locks = self._project_locks if in_project else self._user_locks
         return (
-            self._from_metadata(folder, table(header.fields, "metadata"))
+            self._our_own.get(folder)
+            or self._from_metadata(folder, table(header.fields, "metadata"))
             or self._from_clawhub(folder / ".clawhub" / "origin.json")
             or next(filter(None, (self._from_lock(lock, folder.name, header.name) for lock in locks)), None)
         )
+
+    @cached_property
+    def _our_own(self) -> dict[Path, Provenance]:
+        """By real folder. The nearest lock has the last word."""
+        locks = [folder / "skillsift.lock" for folder in reversed(project_folders())]
+        found: dict[Path, Provenance] = {}
+        for lock in filter(Path.exists, locks):
+            try:
+                found |= _recorded_by_us(lock)
+            except InputError as error:
+                self._progress.warn(f"Ignored: {error}")
+        return found
 
     def _from_metadata(self, folder: Path, metadata: dict[str, Any]) -> Provenance | None:
         if not (url := text(metadata.get("github-repo"))) or not (upstream := self._repository(url)):
@@ -79,13 +99,16 @@ class Provenances:
     def _from_lock(self, lock: Path, folder: str, name: str | None) -> Provenance | None:
         entries = table(self._read(lock), "skills")
         entry = table(entries, name or folder) or table(entries, folder)
-        if (source := text(entry.get("source"))) and entry.get("sourceType") not in ("local", "node_modules"):
+        if (source := text(entry.get("source"))) and entry.get("sourceType") != "node_modules":
             return self._from_entry(lock, source, entry)
         slugs = (slug for slug in entries if "contentSha" in table(entries, slug))
         slug = next((slug for slug in slugs if slug.rpartition("/")[2] in (folder, name)), None)
         return Provenance("agentskill.sh", lock, f"agentskill.sh/{slug}", rewritten=True) if slug else None
 
     def _from_entry(self, lock: Path, source: str, entry: dict[str, Any]) -> Provenance:
+        if entry.get("sourceType") == "local":
+            folder = str(real_path(lock.parent / source))
+            return Provenance("skills", lock, folder, folder, is_local=True)
         if entry.get("sourceType") == "well-known" or "/" not in source:
             return Provenance("skills", lock, source)
         shorthand = f"{self._github_url.rstrip('/')}/{source}"
@@ -106,6 +129,23 @@ class Provenances:
             return repository_of(url, self._github_url)
         except ValueError:
             return None
+
+
+def _recorded_by_us(lock: Path) -> dict[Path, Provenance]:
+    from skillsift.pipeline.installer.lockfile import read_lock
+
+    found = {}
+    for skill in read_lock(lock):
+        if skill.key.startswith("registry:"):
+            provenance = Provenance("skillsift", lock, skill.key, ref=skill.revision)
+        elif skill.key.startswith("local:"):
+            continue
+        else:
+            url, _, path = skill.source.rpartition(":")
+            provenance = Provenance("skillsift", lock, skill.key.rpartition(":")[0], url, path, skill.follows)
+        folder = real_path(lock.parent / Path(skill.folder).expanduser())
+        found[folder] = replace(provenance, license=skill.license)
+    return found
 
 
 def _tree(value: object) -> str | None:

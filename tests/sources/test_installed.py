@@ -2,6 +2,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
+from support.cli import ROOT
 from support.repos import make_repo
 from support.skills import skill_md, write_files
 
@@ -119,6 +120,30 @@ def test_each_installers_record_gives_an_upstream(workspace, home, project):
         "own": None,
     }
     assert (found["a"].provenance.path, found["a"].provenance.tree) == ("skills/a", "f" * 40)
+
+
+def test_a_skill_that_we_installed_keeps_its_upstream_and_its_repositorys_licence(world, cli, workspace):
+    licence = (ROOT / "LICENSE").read_text()
+    world.add_repository(
+        "acme/kit", {"LICENSE": licence, "skills/notes/SKILL.md": skill_md("notes", extra="")}
+    )
+    assert cli("install", "acme/kit:skills/notes", "--dest", ".claude/skills", "--yes").code == 0
+    [found] = installed_skills(workspace)
+    assert (found.candidate.origin.upstream, found.candidate.origin.license) == ("acme/kit", "MIT")
+    assert (found.provenance.url, found.provenance.path) == (f"{world.url['git']}/acme/kit", "skills/notes")
+
+
+def test_a_skill_copied_from_a_folder_is_traced_but_stays_the_users_own(workspace, project):
+    put(project / ".agents/skills", "notes")
+    write_files(
+        project, {"skills-lock.json": '{"skills": {"notes": {"source": "./src", "sourceType": "local"}}}'}
+    )
+    [found] = installed_skills(workspace)
+    assert (found.provenance.url, found.candidate.upstream, found.module) == (
+        str(project / "src"),
+        None,
+        "project",
+    )
 
 
 def test_a_damaged_lock_costs_one_warning_and_no_skill(workspace, home):
