@@ -2,9 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 from skillsift.queries.language import Phrase
 
@@ -34,7 +34,7 @@ class Allowance:
     members: int = MAX_MEMBERS * 4
     size: int = MAX_BYTES
 
-    def read(self, stream: IO[bytes] | io.BufferedIOBase) -> bytes:
+    def read(self, stream: IO[bytes]) -> bytes:
         data = stream.read(max(self.size, 0) + 1)
         self.size -= len(data)
         self.members -= 1
@@ -86,12 +86,14 @@ def _streamed(name: str, data: bytes, allowance: Allowance) -> Iterator[tuple[st
     import lzma
     import tarfile
 
-    if data.startswith(b"\x1f\x8b"):
-        data = allowance.read(gzip.GzipFile(fileobj=io.BytesIO(data)))
-    elif data.startswith(b"BZh"):
-        data = allowance.read(bz2.BZ2File(io.BytesIO(data)))
-    elif data.startswith(b"\xfd7zXZ"):
-        data = allowance.read(lzma.LZMAFile(io.BytesIO(data)))
+    openers: dict[bytes, Callable[[IO[bytes]], Any]] = {
+        b"\x1f\x8b": gzip.open,
+        b"BZ": bz2.open,
+        b"\xfd7": lzma.open,
+    }
+    if data[:2] in openers:
+        with openers[data[:2]](io.BytesIO(data)) as unpacked:
+            data = allowance.read(unpacked)
     elif data[257:262] != b"ustar":
         raise UnopenedError(_SEALED)
     if data[257:262] != b"ustar":

@@ -28,6 +28,7 @@ _INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
 
 def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
     used: set[str] = set()
+    written: set[str] = set()
     for statement in statements:
         text = statement.text
         for call in list(_SPAWNS.finditer(text))[:20] if "(" in text else ():
@@ -38,12 +39,14 @@ def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
             used.update(_WORD.findall(re.sub(STRING, "", command)))
             yield _as_shell(statement, command, "spawned", through_shell=bool(_THROUGH_SHELL.search(text)))
         if writes := _WRITES.search(text):
-            used.update(_WORD.findall(re.sub(STRING, "", text[writes.end() :])))
-    for statement in statements if used else ():
-        if (assigned := _ASSIGNS.match(statement.text)) and assigned[1] in used:
-            command = statement.text[assigned.end() :]
-            if command.startswith("[") or (" " in command and command.count("\n") < 12):
-                yield _as_shell(statement, command, "assembled")
+            written.update(_WORD.findall(re.sub(STRING, "", text[writes.end() :])))
+    for statement in statements if used or written else ():
+        if assigned := _ASSIGNS.match(statement.text):
+            name, value = assigned[1], statement.text[assigned.end() :]
+            if name in used and " " in value:
+                yield _as_shell(statement, value, "assembled")
+            elif name in written and value[0] != "[" and " " in value and value.count("\n") < 12:
+                yield _as_shell(statement, _PLACEHOLDER.sub("_", value), "assembled")
 
 
 def _as_shell(statement: Statement, expression: str, fact: str, *, through_shell: bool = False) -> Statement:

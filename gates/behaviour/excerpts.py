@@ -25,6 +25,12 @@ def blocks_around(text: str, lines: Sequence[int]) -> Iterator[Block]:
             yield replace(block, headings=(*above, *block.headings))
 
 
+def headings_above(text: str, line: int) -> tuple[str, ...]:
+    """The headings that a line's section stands under."""
+    sections = _sections(text)
+    return sections[bisect_right([start for start, _, _ in sections], line) - 1][2]
+
+
 def near(blocks: Sequence[Block], lines: Sequence[int]) -> set[int]:
     """The positions of the blocks that hold one of the lines, or that may refer back to one that does."""
     starts = [block.line for block in blocks]

@@ -82,7 +82,7 @@ def calls(text: str) -> list[tuple[str, int]]:
 def names_bound(text: str, language: str) -> tuple[list[str], list[str]]:
     """The names that a statement declares in its own scope, and those that it changes wherever they are."""
     if language in ("shell", "powershell", "batch"):
-        return [], [name for bound in _SHELL_BOUND.findall(text) for name in bound if name]
+        return [name for bound in _SHELL_BOUND.findall(text) for name in bound if name], []
     code = code_only(text).replace("this.", "self.")
     declared: list[str] = _AS.findall(code) if code.startswith(("with ", "async with ")) else []
     changed = [name for bound in _MUTATED.findall(code) for name in bound if name]

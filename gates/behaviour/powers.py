@@ -83,9 +83,7 @@ def _shown_by(step: Step, flow: Flow) -> Iterator[tuple[PowerKind, set[str]]]:
 
 
 def _changes_settings(step: Step, flow: Flow) -> bool:
-    if not any(mark.signal in _SETTINGS for mark in flow.marks(step)):
-        return False
-    return any(mark.signal in _SETTINGS for mark in flow.acted_on(step, "write")[0])
+    return bool(_SETTINGS & flow.acted_on(step, "write"))
 
 
 def _power(kind: PowerKind, targets: set[str], evidence: list[Quote]) -> Power:

@@ -50,8 +50,7 @@ class _Setting:
     def warns(self) -> bool:
         if stance.orders(self.lead):
             return False
-        # The title names the whole skill, so it says nothing of one block.
-        cues = (self.lead, *(self.headings[1:] or self.headings[:0])[-2:])
+        cues = (self.lead, *self.headings)
         return any(stance.warns(cue) or stance.forbids(cue) for cue in cues)
 
 
@@ -63,13 +62,15 @@ def markdown_statements(
     for index, block in enumerate(blocks):
         if block.kind == "heading":
             lead, led = "", False
+        # SKILL.md's title names the whole skill, so it says nothing of one block.
+        headings = block.headings[1:] if is_entry else block.headings
         if block.kind == "code":
             if index in wanted or (is_entry and block.info in _LANGUAGES):
-                yield from _fence(block, place.down(block.line - 1), _Setting(block.headings, lead), nested)
+                yield from _fence(block, place.down(block.line - 1), _Setting(headings, lead), nested)
             lead, led = "", False
             continue
         if index in wanted or (is_entry and "!`" in block.text):
-            yield from _paragraph(block, place.down(block.line - 1), _Setting(block.headings, lead), is_entry)
+            yield from _paragraph(block, place.down(block.line - 1), _Setting(headings, lead), is_entry)
         # A paragraph that ends in a colon introduces all of the list below it.
         if block.text.rstrip("*_ ").endswith((":", "：")):
             lead, led = block.text[-300:], True

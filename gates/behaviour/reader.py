@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import islice
 from posixpath import basename
 
-from skillsift.gates.behaviour import archives, disguises, manifests
+from skillsift.gates.behaviour import archives, disguises, manifests, stance
 from skillsift.gates.behaviour.commands import commands_in
-from skillsift.gates.behaviour.excerpts import blocks_around, near
+from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
 from skillsift.gates.behaviour.prose import markdown_statements, sentences
 from skillsift.gates.behaviour.rules import leads
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
-from skillsift.gates.behaviour.signals import Survey, signals_in
+from skillsift.gates.behaviour.signals import Survey
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
 from skillsift.gates.behaviour.syntax import MAX_BYTES
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
@@ -33,6 +33,7 @@ _RUNS_FILE = re.compile(r"(?:^|[\s;&|(])(bash|sh|zsh|source|\.|python3?|node) +[
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "download", "credentials"}
+_TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
 _SPEAKS = {"overrides", "sways-review", "conceals", "deceives"}
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
@@ -152,7 +153,11 @@ class Reader:
             self.unparsed[path] = _OBFUSCATED
         for offset, words in disguises.decoded_strings(text):
             place = Place(path, self.contents.position(path, offset)[0], pinned=True)
-            if signals_in(plain(words), None):
+            survey = Survey(plain(words))
+            if any(name in survey for name in _TELLING) or leads(survey):
+                is_reference = account.kind == "markdown" and path != self.contents.entry
+                taught = is_reference and any(map(stance.warns, headings_above(text, place.line)))
+                place = replace(place, mentioned=taught)
                 self.statements.append(Statement(place.having("hidden", "encoded"), 0, "prose", words))
 
     def _unpack(self, name: str, data: bytes, account: FileAccount, place: Place) -> None:

@@ -15,7 +15,8 @@ _WHOLE = {"command", "pipeline", "redirected_statement", "variable_assignment", 
 _WHOLE |= {"variable_assignments", "test_command"}
 _COMPOUND = {"for_statement", "while_statement", "if_statement", "compound_statement", "subshell", "list"}
 _PRINTS = re.compile(
-    r"(?:echo|printf|log\w*|info|warn\w*|error|die|fail|print_\w+|write-\w+|grep|rg)\s", re.I
+    r"(?:echo|printf|log\w*|info|warn\w*|error|die|fail|print_\w+|write-\w+|grep|rg|(?:expect|assert|report)\w*)\s",
+    re.I,
 )
 _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _SUBSTITUTES = re.compile(r"(?<!\\)(?:\$\(|`)")
@@ -24,6 +25,7 @@ _EXPANSION = re.compile(r"\$\{?\w+\}?")
 _FEEDS = re.compile(r"\b(?:(python)[\d.]*|(node|bun))\s")
 _INLINE = re.compile(r"\b(?:(python)[\d.]*\s+-c|(node|bun)\s+(?:-e|--eval|-p))\s+(?=[\"'])")
 _PART = re.compile(r"""(?:'[^']*+'?|"[^"]*+"?|[@$]\{[^{}]*+\}?|[^;{}])++""")
+_BARE_VALUE = re.compile(r"""^(?=["']?\$)(?!\S+ ?\+?=)""")
 _COMMENT = re.compile(r"\s*(?:#|//|::|--\s|rem\s|')", re.I)
 _CONTINUES = ("`", "|", "\\", "^", ",", "(", "@{")
 
@@ -71,7 +73,9 @@ def line_statements(text: str, place: Place, language: str) -> Iterator[Statemen
             joined = " ".join(part.rstrip("`\\^") for part in held).strip()
             for part in _PART.findall(joined) if language == "powershell" else [joined]:
                 if part.strip():
-                    yield Statement(place, row - len(held) + 1, language, _without_messages(part.strip()))
+                    # In PowerShell, a variable on its own is printed and not run.
+                    part = _BARE_VALUE.sub("echo ", part.strip()) if language == "powershell" else part
+                    yield Statement(place, row - len(held) + 1, language, _without_messages(part))
             held = []
 
 

@@ -70,8 +70,7 @@ class Scene:
 
     def _acted_on(self, act: str) -> set[str]:
         if act not in self._acted:
-            marks, found = self._flow.acted_on(self._step, act)
-            self._acted[act] = found | {mark.signal for mark in marks}
+            self._acted[act] = self._flow.acted_on(self._step, act)
         return self._acted[act]
 
     def _is_vendor(self) -> bool:

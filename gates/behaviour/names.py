@@ -1,0 +1,117 @@
+"""Which variable, function or file a name in a statement stands for.
+
+Names are looked into only when a marked value reaches them, and most never are.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from posixpath import basename, splitext
+
+from skillsift.gates.behaviour.lexing import names_read
+from skillsift.gates.behaviour.statement import Statement
+from skillsift.gates.behaviour.step import Step
+
+_WORD = re.compile(r"\w+", re.ASCII)
+_IMPORTS = re.compile(r"(?:import|from|source|\.) |.{0,200}?\b(?:require|import)\(")
+_NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/a", "/wb", "/utf-8"}
+_COMMON_METHODS = {".get", ".read", ".write", ".run", ".parse", ".log", ".error", ".push", ".set", ".add"}
+
+Key = tuple[str, tuple[int, ...], str]
+"""A file, a scope and a name. `name()` is what a function is given; `/name`, with no file, is on disk."""
+
+
+class Names:
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._steps = steps
+        self._declared: dict[str, set[Key]] = {}
+        self._homes: dict[tuple[str, str], str] = {}
+        self.functions: dict[str, set[str]] = defaultdict(set)
+        """For each function's name, the files that define one."""
+        for step in steps:
+            if function := step.statement.place.function:
+                self.functions[function].add(step.statement.place.file)
+
+    def read_in(self, text: str, statement: Statement) -> set[str]:
+        names = names_read(text, statement.dialect == "script")
+        if statement.dialect == "shell":
+            if statement.language == "shell" and not names.isdisjoint(("1", "2", "3", "@", "*")):
+                names.add(f"{_callee(statement)}()")
+            names.update([name[1:] for name in names if name[1:] in self.functions])
+        return names - _NOT_FILES
+
+    def keys(self, names: Iterable[str], statement: Statement) -> set[Key]:
+        return {self._key(name, statement) for name in names}
+
+    def steps_naming(self, name: str) -> list[Step]:
+        """Every statement that may hold the name."""
+        return min((self._by_word.get(word, []) for word in _WORD.findall(name)), key=len, default=[])
+
+    def _key(self, name: str, statement: Statement) -> Key:
+        file, scope = statement.place.file, statement.place.scope
+        if name[0] == "/" or name.endswith(".sh()"):
+            return "", (), name
+        if name.endswith("()"):
+            return self._home(name[:-2], file), (), name
+        if name[0] == "." or name.startswith("self."):
+            bare = name.partition(".")[2]
+            home = self._home(bare, file)
+            is_known = name not in _COMMON_METHODS and (home != file or bare in self.functions)
+            return (home, (), bare) if is_known else (file, (), name)
+        declared = self._declarations(name)
+        for depth in range(len(scope), -1, -1):
+            if (file, scope[:depth], name) in declared:
+                return file, scope[:depth], name
+        return self._home(name, file), (), name
+
+    def _home(self, name: str, file: str) -> str:
+        """The file whose top-level name this is: the same one, or one that it imports."""
+        imported = self._imported.get(file)
+        if not imported or file in self.functions.get(name, ()):
+            return file
+        if (name, file) not in self._homes:
+            others = {other for other, scope, _ in self._declarations(name) if not scope}
+            others = others.union(self.functions.get(name, ())) - {file}
+            named = [other for other in others if imported.issuperset(_WORD.findall(_stem(other)))]
+            self._homes[name, file] = min(named or (others if name in imported else ()), default=file)
+        return self._homes[name, file]
+
+    def _declarations(self, name: str) -> set[Key]:
+        if name not in self._declared:
+            steps = (step for step in self.steps_naming(name) if name in step.bound[0])
+            self._declared[name] = {
+                (step.statement.place.file, step.statement.place.scope, name) for step in steps
+            }
+        return self._declared[name]
+
+    @cached_property
+    def _imported(self) -> dict[str, set[str]]:
+        """The words in each file's import statements."""
+        words: dict[str, set[str]] = defaultdict(set)
+        for word in ("import", "require", "source", "sh", "ps1"):
+            for step in self._by_word.get(word, ()):
+                if _IMPORTS.match(step.text):
+                    words[step.statement.place.file].update(_WORD.findall(step.text))
+        return words
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Step]]:
+        index: dict[str, list[Step]] = defaultdict(list)
+        for step in self._steps:
+            statement = step.statement
+            text = " ".join((step.text, *statement.reads, *statement.binds))
+            if statement.language == "shell" and "$" in text:
+                text += f" {_callee(statement)}"
+            for word in set(_WORD.findall(text)):
+                index[word].append(step)
+        return index
+
+
+def _callee(statement: Statement) -> str:
+    """What a shell statement's `$1` is an argument of."""
+    return statement.place.function or basename(statement.place.file).lower()
+
+
+def _stem(path: str) -> str:
+    return splitext(basename(path))[0].lower()
