@@ -40,7 +40,8 @@ def install(corpus: Path, shelf: Path, count: int) -> int:
     """Copies with distinct names. A skill at a repository's root would bring the whole repository."""
     folders = {file.parent.name: file.parent for file in sorted(corpus.glob("*/*/*/**/SKILL.md"))}
     for name, folder in list(folders.items())[:count]:
-        shutil.copytree(folder, shelf / name, symlinks=True)
+        if not (shelf / name).exists():
+            shutil.copytree(folder, shelf / name, symlinks=True)
     return min(len(folders), count)
 
 
@@ -69,8 +70,10 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder of OWNER/NAME checkouts")
     parser.add_argument("--skills", type=int, default=1100, help="how many to install; some will be Blocked")
     parser.add_argument("--runs", type=int, default=51)
+    parser.add_argument("--home", type=Path, help="a new folder to use and keep, so that a rerun is quick")
     options = parser.parse_args()
-    with TemporaryDirectory() as home:
+    with TemporaryDirectory() as throwaway:
+        home = str(options.home.absolute() if options.home else throwaway)
         environment = {"HOME": home, "PATH": os.environ["PATH"]}
         installed = install(options.corpus, Path(home, ".claude/skills"), options.skills)
         os.chdir(home)

@@ -55,7 +55,7 @@ def rank_page(rankings: Sequence[Ranking], weights: Factors, technical: bool) ->
         name=strong(rankings[0].contender.skill),
         confidence=f"{confidence(list(rankings)):.2f}",
     )
-    columns = ["#", say("Skill", "技能"), say("Score", "得分"), *_FACTORS, say("Runs", "次数")]
+    columns: list[Text] = ["#", say("Skill", "技能"), say("Score", "得分"), *_FACTORS, say("Runs", "次数")]
     rows: list[list[Text]] = [
         [
             place,

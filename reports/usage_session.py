@@ -65,7 +65,13 @@ def _row(place: int, each: Placed) -> dict[str, Any]:
 
 def _table(placed: Sequence[Placed], modules: bool, breakdown: bool) -> Table:
     names = [say("Module", "模块")] if modules else [say("Skill", "技能"), say("Module", "模块")]
-    columns = ["#", *names, say("Score", "得分"), say("Uses", "次数"), *(_PARTS if breakdown else ())]
+    columns: list[Text] = [
+        "#",
+        *names,
+        say("Score", "得分"),
+        say("Uses", "次数"),
+        *(_PARTS if breakdown else ()),
+    ]
     rows: list[list[Text]] = [
         [
             place,

@@ -56,7 +56,7 @@ def simplified(text: str) -> str:
 
 def _entry(wording: str, meaning: Concept, own: str) -> str:
     is_common = _key(meaning.name if has_chinese(wording) else wording) in _common()
-    kind = "named" if meaning.is_named else meaning.kind
+    kind: str = "named" if meaning.is_named else meaning.kind
     kind = ("routine" if kind == "action" else "common") if is_common else kind
     broader = [f"^#{concept(name).name}" for name in meaning.lineage()[1:2]]
     parts = [

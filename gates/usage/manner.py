@@ -10,12 +10,7 @@ _ASKING = (
     "what|whats|who|whose|where|when|which|why|how|is|are|was|were|does|did|do|has|can|could|would|will"
     "|should|explain|define|describe"
 )
-_ASKING_ANYWHERE = "tell me|什么|啥|吗|哪|谁|怎么|怎样|如何|多少|是不是|要不要|为何|解释|介绍"
-_CURIOSITY = (
-    "difference between|stand for|mean|meaning|what is|what s a|what s an|what are|how many|how long|how old"
-    "|how does|how come|in general|history of|什么意思|啥意思|是什么|是啥|什么是|区别|原理|为什么|为啥|是谁"
-    "|哪年|干嘛|叫什么|叫啥|多少|哪个|哪些|解释|怎么读|怎么说|怎么念|优缺点|缺点"
-)
+_ASKING_ANYWHERE = "tell me|什么|啥|吗|哪|谁|怎么|怎样|如何|多少|是不是|要不要|为何|区别|解释|介绍"
 _REQUEST = (
     "please|can you|could you|help|i need|we need|i want|we want|i d like|let s|should|can i|can we|how do we"
     "|帮|把|请|给|一下|我想|我要|想要|怎么办|看看|做个|写个|画个|加个|出个|弄个|搞个|咋"
@@ -54,7 +49,6 @@ def manner_of(tokens: list[str], lexicon: "Mapping[str, str]") -> dict[str, floa
     return {
         "question": asks,
         "general": general,
-        "curiosity": _any_of(text, _CURIOSITY),
         "who": "who" in openers or "谁" in tokens,
         "request": request,
         "own": _any_of(text, _OWN),

@@ -68,5 +68,6 @@ def _best_weights(examples: Sequence[Example]) -> Factors:
         variance = sum(weight * sum(row.times(weights)) for weight, row in zip(weights, among, strict=True))
         return sum(with_success.times(weights)) / variance**0.5 if variance > 1e-12 else 0
 
-    grid = (Factors(*parts, _STEPS - sum(parts)) for parts in product(range(1, _STEPS), repeat=3))
+    steps = product(range(1, _STEPS), repeat=3)
+    grid = (Factors(a, b, c, _STEPS - a - b - c) for a, b, c in steps)
     return max((weights.scaled() for weights in grid if weights.context > 0), key=correlation)

@@ -25,6 +25,11 @@ class Word:
         self.keys = keys
         """Each with how nearly it stands for the word."""
 
+    @property
+    def is_compound(self) -> bool:
+        """Several words that the glossary reads as one, and so are less likely to meet a skill by chance."""
+        return " " in self.text or (len(self.text) > 2 and unspaced(self.text[-1]))
+
 
 def fold(text: str) -> str:
     if not text.isascii():

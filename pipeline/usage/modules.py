@@ -27,7 +27,7 @@ class Seat(NamedTuple):
 
 class _Plugin(NamedTuple):
     name: str
-    index: int
+    place: int
     """Where the manifest lists the skill."""
 
 
@@ -44,7 +44,7 @@ def seats(members: Sequence[Member]) -> dict[Member, Seat]:
             )
         )
         plugin = next(plugins, None)
-        modules[_module(member, plugin)].append((plugin.index if plugin else _UNLISTED, member.name, member))
+        modules[_module(member, plugin)].append((plugin.place if plugin else _UNLISTED, member.name, member))
     return {
         member: Seat(module, position(index, len(listed)))
         for module, listed in modules.items()
