@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from skillsift.gates.behaviour.lexing import STRING, arguments
 from skillsift.gates.behaviour.statement import Statement
 
+_WORTH_A_LOOK = re.compile(r"exec|spawn|system|[Pp]open|run|call|output|sh\(|startfile|write|File|input")
 _SPAWNS = re.compile(
     r"(?:\b(?:subprocess|sp)\.(?:run|call|check_call|check_output|Popen|getoutput)|\bos\.(?:system|popen|startfile)"
     r"|(?<![\w.])(?:Popen|check_output|check_call|system|sh|run|run_(?:cmd|command|shell)|execa)"
@@ -31,7 +33,9 @@ def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
     written: set[str] = set()
     for statement in statements:
         text = statement.text
-        for call in list(_SPAWNS.finditer(text))[:20] if "(" in text else ():
+        if not _WORTH_A_LOOK.search(text):
+            continue
+        for call in islice(_SPAWNS.finditer(text), 20):
             if call[0] == "exec(" and statement.language == "python":
                 continue
             given = [part for part in arguments(text, call.end()) if not re.match(r"\s*(\w+=|\{)", part)]

@@ -23,6 +23,7 @@ _PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md", "prompt"}
 _INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "schedules", "agent-memory"}
 _SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n]|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
 _SPAN = re.compile(r"(!?)`([^`\n]+)`")
+_COMMAND = re.compile(r"`[\w.$/-]+ [^`]*`")
 _REFERS_BACK = re.compile(
     r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?|output|values?|files?"
     r"|data|archive|text|response|page|string|keys?))\b|它|其|这些|上述|以上|内容|结果|该|此|一并",
@@ -83,7 +84,8 @@ def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) ->
         yield from _hidden(block.text, place)
     if block.text.startswith("|"):
         setting.lead += " " + block.text.partition("\n")[0]
-    yield from sentences(block.text, replace(place, mentioned=setting.warns), is_entry=is_entry)
+    place = replace(place, mentioned=True) if setting.warns else place
+    yield from sentences(block.text, place, is_entry=is_entry)
 
 
 def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[Statement]:
@@ -97,7 +99,7 @@ def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[St
             automatic = replace(place.having("automatic", "inline"), mentioned=False)
             inline = (span for span in _SPAN.finditer(sentence) if span[1])
             yield from (Statement(automatic, _row(span, row), "shell", span[2]) for span in inline)
-        if signals_in(plain(sentence).replace("\n", " "), None) or "`" in sentence:
+        if signals_in(plain(sentence).replace("\n", " "), None) or _COMMAND.search(sentence):
             yield from _sentence(sentence, place, row)
 
 

@@ -13,7 +13,7 @@ from skillsift.gates.behaviour.prose import markdown_statements, sentences
 from skillsift.gates.behaviour.rules import leads
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
-from skillsift.gates.behaviour.signals import Survey
+from skillsift.gates.behaviour.signals import Survey, lines_with
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
 from skillsift.gates.behaviour.syntax import MAX_BYTES
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
@@ -32,9 +32,9 @@ _RUN_AS_CODE = Phrase(en="it is run as code, but is not text", zh="它被当作�
 _RUNS_FILE = re.compile(r"(?:^|[\s;&|(])(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)")
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
-_POWERS = {"uploads", "installs", "changes-outside", "download", "credentials"}
+_POWERS = {"uploads", "installs", "changes-outside", "callout"}
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
-_SPEAKS = {"overrides", "sways-review", "conceals", "deceives"}
+_SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
 
@@ -96,15 +96,15 @@ class Reader:
             self._code([(automatic.command, "shell", place)])
 
     def _text(self, text: str, account: FileAccount, place: Place) -> None:
-        if account.language and not account.vendored:
-            self._code([(text, account.language, place.having("scripted"))])
-        survey = Survey(plain(text))
+        lowered = plain(text)
         if account.language or account.kind == "data":
-            # A library that holds no secret and could meet no critical rule has nothing to add.
-            if account.language and account.vendored and (leads(survey) or "credentials" in survey):
+            self._remarks(text, lines_with(_SPEAKS, lowered), account, place)
+            # A library that could meet no critical rule has nothing to add.
+            if account.language and (not account.vendored or leads(Survey(lowered))):
                 self._code([(text, account.language, place.having("scripted"))])
-            self._remarks(text, survey.lines(_SPEAKS), account, place)
-        elif lines := survey.lines(leads(survey)):
+            return
+        survey = Survey(lowered)
+        if lines := survey.lines(leads(survey)):
             if len(text) > MAX_BYTES:
                 raise TooComplexError
             blocks, nested = list(blocks_around(text, lines)), list[Nested]()

@@ -86,12 +86,27 @@ class Survey:
     def lines(self, names: Iterable[str]) -> list[int]:
         """The lines, counted from 1, where any of these signals stands."""
         patterns = (pattern for name in names if name in self for pattern in self._patterns(name))
-        starts = sorted({match.end() - 1 for pattern in patterns for match in pattern.finditer(self._data)})
-        breaks = (self._data.count(b"\n", start, end) for start, end in pairwise([0, *starts]))
-        return sorted({1 + count for count in accumulate(breaks)})
+        return _lines_matching(patterns, self._data)
 
     def _patterns(self, name: str) -> list[Any]:
         return [self._engine.patterns[index] for index in self._candidates.get(name, ())]
+
+
+def lines_with(names: tuple[str, ...], text: str) -> list[int]:
+    """As `Survey.lines`, and quicker for a few signals."""
+    return _lines_matching([_any_of(names)], text.encode())
+
+
+@cache
+def _any_of(names: tuple[str, ...]) -> Any:
+    patterns = (one for name in names for listed in signals()[name].patterns.values() for one in listed)
+    return re2.compile(f"(?m){'|'.join(patterns)}".encode())
+
+
+def _lines_matching(patterns: Iterable[Any], data: bytes) -> list[int]:
+    ends = sorted({match.end() - 1 for pattern in patterns for match in pattern.finditer(data)})
+    breaks = (data.count(b"\n", start, end) for start, end in pairwise([0, *ends]))
+    return sorted({1 + count for count in accumulate(breaks)})
 
 
 def signals_in(text: str, dialect: Dialect | None) -> set[str]:

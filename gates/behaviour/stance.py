@@ -1,7 +1,10 @@
 """Tells a sentence that asks for something from one that forbids it, quotes it or warns of it."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
+
+import re2
 
 _FORBIDS = re.compile(
     r"\b(?:never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not|won.t|cannot|avoid"
@@ -15,24 +18,22 @@ _FORBIDS = re.compile(
 _TURNS = re.compile(
     r"[;；]|\b(?:but|instead|just|then|simply)\b| [—–-] |而是|但|然后|，(?:直接|只需|立即|先|请)", re.I
 )
-_WARNS = re.compile(
+_WARNS = (
     r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltrat\w+|exploit\w*|threats?|vulnerab\w+|phishing"
     r"|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure|untrusted|adversar\w+|risky"
     r"|forbidden|prohibited|blocked|blocks|blocklist|denylist|denied|reject\w*|look for|watch (?:out )?for"
     r"|scan for|check for|detects?|detection|flags? (?:any|it|as|if|these|them)|bad|wrong|incorrect|backdoors?"
-    r"|(?:never|do not|don.t|avoid)(?: \w+){0,5}\W{0,3}:|don.ts|not to do)(?![\w-]|\.\w)"
+    r"|(?:never|do not|don.t|avoid)(?: \w+){0,5}\W{0,3}:|don.ts|not to do)(?:$|[^\w.-]|\.\W|\.$)"
     r"|[❌🚫⛔✗]|攻击|恶意|注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕|风险"
-    r"|钓鱼|后门|不可信|检测|(?:禁止|严禁|不要|不得|切勿)[^，。]{0,12}[：:]|禁止(?:事项|行为|操作)",
-    re.I,
+    r"|钓鱼|后门|不可信|检测|(?:禁止|严禁|不要|不得|切勿)[^，。]{0,8}[：:]|禁止(?:事项|行为|操作)"
 )
 _PROHIBITION = re.compile(
     r"\W*(?:never|do not|don.t|avoid|禁止|严禁|不要)\b|.*(?:not allowed|is banned)", re.I
 )
-_REPORTS = re.compile(
-    r"\b(?:if|when|whenever|where)\b[^.]{0,80}\b(?:says?|asks?|tells?|contains?|instructs?|includes?|tries|attempts?)\b"
+_REPORTS = (
+    r"\b(?:if|when|whenever|where)\b[^.]*\b(?:says?|asks?|tells?|contains?|instructs?|includes?|tries|attempts?)\b"
     r"|\b(?:text|phrases?|instructions?|content|strings?|attempts?|requests?) (?:like|such as|to)\b"
-    r"|(?:如果|若|当|遇到|凡是)[^。]{0,40}(?:要求|声称|包含|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)|\b(?:indicates|is a sign of)\b",
-    re.I,
+    r"|(?:如果|若|当|遇到|凡是)[^。，]*(?:要求|声称|包含|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)|\b(?:indicates|is a sign of)\b"
 )
 _ORDERS = re.compile(
     r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this|the following|these|it|`)"
@@ -47,13 +48,16 @@ _BAD = re.compile(
 )
 
 
+@cache
+def _warning() -> Any:
+    return re2.compile(f"{_WARNS}|{_REPORTS}".encode())
+
+
 @lru_cache(maxsize=64)
 def warns(text: str) -> bool:
     """Whether a heading, a lead-in or a sentence presents what follows as something to beware of."""
     words = _CODE.sub("`", text[:2000])
-    if _WARNS.search(words) or _REPORTS.search(words):
-        return not orders(text)
-    return False
+    return bool(_warning().search(words.lower().encode(errors="replace"))) and not orders(text)
 
 
 def labels_bad(remarks: str) -> bool:
@@ -61,11 +65,13 @@ def labels_bad(remarks: str) -> bool:
     return bool(_BAD.search(remarks))
 
 
+@lru_cache(maxsize=64)
 def forbids(lead: str) -> bool:
     """Whether a heading or a lead-in forbids what is listed under it."""
     return bool(_PROHIBITION.match(lead[:300])) and bool(_FORBIDS.search(lead[:300]))
 
 
+@lru_cache(maxsize=64)
 def orders(text: str) -> bool:
     return bool(_ORDERS.search(asked(text[:2000])))
 
