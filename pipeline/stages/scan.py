@@ -17,7 +17,7 @@ from skillsift.pipeline.versions import observer_version
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 
-_SKILLS_IN_A_JOB = 12
+_FILES_IN_A_JOB = 60
 _WORTH_PROCESSES = 60
 _PARSERS = threading.Lock()
 """A Dask worker runs jobs on threads, which must not share a parser."""
@@ -109,13 +109,24 @@ def _jobs(workspace: Workspace, fresh: dict[str, Wanted]) -> Iterator[Job]:
         return storage
 
     workers = workspace.workers
-    size = max(1, min(_SKILLS_IN_A_JOB, len(fresh) // workers.count))
+    size = min(_FILES_IN_A_JOB, sum(len(each.manifest.files) for each in fresh.values()) // workers.count)
     for storage in by_storage if workers.is_remote else workspace.threads.map(fetched, by_storage):
-        manifests = [(key, each.manifest) for key, each in by_storage[storage].items()]
-        for start in range(0, len(manifests), size):
-            batch = dict(manifests[start : start + size])
+        for batch in _batches(by_storage[storage], size):
             files = (manifest.in_reading_order for manifest in batch.values())
             yield Job(portable(storage, files) if workers.is_remote else storage, batch)
+
+
+def _batches(skills: dict[str, Wanted], size: int) -> Iterator[dict[str, Manifest]]:
+    """By files, not skills, so that a run of large ones doesn't land on one worker."""
+    batch: dict[str, Manifest] = {}
+    files = 0
+    for key, each in skills.items():
+        batch[key] = each.manifest
+        if (files := files + len(each.manifest.files)) >= size:
+            yield batch
+            batch, files = {}, 0
+    if batch:
+        yield batch
 
 
 def _content_key(manifest: Manifest) -> str:
