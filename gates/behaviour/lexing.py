@@ -67,7 +67,7 @@ def names_read(text: str, is_script: bool) -> set[str]:
         words = _WORD.findall(text)
         return {*_VARIABLE.findall(text), *(f"/{word.rstrip('.')}" for word in words)}
     names = set()
-    for name in _NAME.findall(code_only(text)):
+    for name in _NAME.findall(code_only(text).rstrip(": ")):
         if not name.endswith(("=", ":")):
             names.add(name.rstrip("(").replace("this.", "self."))
     paths = (string for string in _STRING.findall(text) if " " not in string)

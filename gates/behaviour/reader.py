@@ -29,7 +29,8 @@ TOO_COMPLEX = Phrase(en="too large or too intricate to follow", zh="过大或过
 _HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 {name} 无法读取")
 _OBFUSCATED = Phrase(en="it is obfuscated", zh="代码经过混淆")
 _RUN_AS_CODE = Phrase(en="it is run as code, but is not text", zh="它被当作代码运行，却不是文本")
-_RUNS_FILE = re.compile(r"(?:^|[\s;&|(])(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)")
+_SPANS = re.compile(r"`([\w.]+ [^`\n]+)`")
+_RUNS_FILE = re.compile(r"(?:^|[;&|(] ?)(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)", re.M)
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
@@ -182,16 +183,15 @@ class Reader:
         """`bash notes.txt` makes code of a file, whatever its name says."""
         accounts = self.contents.accounts.values()
         others = {basename(account.path): account for account in accounts if not account.language}
+        done = (one for one in self.statements if one.language == "shell" and not one.place.mentioned)
+        commands = "\n".join([*_SPANS.findall(self.contents.document.text), *(one.text for one in done)])
         found = {}
-        for statement in self.statements:
-            if statement.language == "shell" and not statement.place.mentioned:
-                for runner, path in _RUNS_FILE.findall(statement.text):
-                    account = others.get(basename(path))
-                    if account and account.kind in ("asset", "document"):
-                        self.unparsed[account.path] = _RUN_AS_CODE
-                    elif account and account.path in self.contents.texts.keys() - {self.contents.entry}:
-                        language = _RUNNERS.get(runner, "shell")
-                        found[account.path] = account.model_copy(update={"language": language})
+        for runner, path in _RUNS_FILE.findall(commands) if len(others) > 1 else ():
+            account = others.get(basename(path))
+            if account and account.kind in ("asset", "document"):
+                self.unparsed[account.path] = _RUN_AS_CODE
+            elif account and account.path in self.contents.texts and account.path != self.contents.entry:
+                found[account.path] = account.model_copy(update={"language": _RUNNERS.get(runner, "shell")})
         return list(found.values())
 
 
