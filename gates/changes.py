@@ -88,9 +88,9 @@ class _Comparison:
                     "",
                 )
                 yield self._change("label", now, fell, detail, before=then.label, after=now.label)
-        for need, key in self.after.primaries.items():
-            if self.before.primaries.get(need, key) != key:
-                yield self._stack(need, self.before.primaries[need], key)
+        for need, primary in self.after.primaries.items():
+            if self.before.primaries.get(need, primary) != primary:
+                yield self._stack(need, self.before.primaries[need], primary)
 
     def _content(self, record: TrustRecord, then: Seen, now: Seen, recommended: bool) -> Change:
         return self._change(

@@ -4,7 +4,7 @@ from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.trial import Trial
 from skillsift.gates.model.verdict import Waiver
 from skillsift.queries.language import Phrase
-from skillsift.reports.page import Page, Paragraph, Quoted
+from skillsift.reports.page import Block, Page, Paragraph, Quoted
 
 _WAIVED = Phrase(en="Waived {what} for {name}", zh="已为 {name} 豁免 {what}")
 _TERM = Phrase(
@@ -23,7 +23,7 @@ _STILL_STOPPED = Phrase(en="A trial lifts no gate. {reason}", zh="试用不能�
 def waived_page(record: TrustRecord, waiver: Waiver, file: str) -> Page:
     gate = record.gates[waiver.gate]
     findings = [finding for finding in record.findings if finding.rule == waiver.rule]
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(findings[0].reason if findings else gate.reason),
         *(Quoted(each.file, each.line, each.quote) for each in findings or gate.evidence),
         Paragraph(_TERM.format(expires=waiver.expires, file=file)),

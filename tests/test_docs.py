@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import pytest
 import typer
@@ -97,9 +98,7 @@ def test_the_command_reference_is_current(generated):
         shown = [each for each in commands[name].params if not getattr(each, "hidden", False)]
         common = commands[name].params[-len(Shared.__dataclass_fields__) :]
         shared |= {each.opts[0]: each for each in common}
-        arguments = [
-            each.metavar or each.name.upper() for each in shown if each.param_type_name == "argument"
-        ]
+        arguments = [name_of(each) for each in shown if each.param_type_name == "argument"]
         lines += [
             f"## {name}",
             "",
@@ -114,21 +113,25 @@ def test_the_command_reference_is_current(generated):
     generated("commands.md", "\n".join([*lines, "## Shared options", "", *table(shared.values())]))
 
 
+def name_of(parameter):
+    """A placeholder, such as `NEED...`."""
+    return (parameter.metavar or parameter.name.upper()).strip().removesuffix("...") + (
+        "..." if parameter.nargs == -1 else ""
+    )
+
+
 def table(parameters):
     rows = []
     for each in parameters:
-        choices = ", ".join(map(str, getattr(each.type, "choices", ())))
-        takes_value = each.param_type_name == "option" and not each.is_flag
-        names = (
-            "/".join([*each.opts, *each.secondary_opts])
-            if each.param_type_name == "option"
-            else each.metavar or each.name.upper()
-        )
-        value = f" {each.metavar or each.name.upper()}" if takes_value else ""
-        default = f" Default: {each.default}." if takes_value and each.default else ""
-        rows.append(
-            f"| `{names}{value}` | {each.help or ''}{f' One of: {choices}.' if choices else ''}{default} |"
-        )
+        kind = each.type_descriptor.annotation
+        choices = get_args(kind) if get_origin(kind) is Literal and not each.metavar else ()
+        is_option = each.param_type_name == "option"
+        flags = ["/".join([*each.opts, *each.secondary_opts])] if is_option else []
+        takes_value = not (is_option and each.is_flag)
+        spelling = " ".join([*flags, *([name_of(each)] if takes_value else [])]).replace("|", " or ")
+        meaning = [each.help or "", f"One of: {', '.join(choices)}." if choices else ""]
+        meaning += [f"Default: {each.default}."] if takes_value and each.default and each.show_default else []
+        rows.append(f"| `{spelling}` | {' '.join(filter(None, meaning))} |")
     return ["| Argument | Meaning |", "|---|---|", *rows, ""] if rows else []
 
 
@@ -143,5 +146,5 @@ def test_the_example_report_is_what_the_command_writes(cli, generated):
     Path("target.toml").write_text('os = "linux"\n')
     options = ["--from", "examples/skills", "--no-trial", "--environment", "target.toml"]
     report = cli("vet", *needs, *options, "--format", "markdown").out
-    note = "<!-- Written by `skillsift vet` for these four needs, from examples/skills, matching by words alone. -->\n"
+    note = "<!-- Written by `skillsift vet`, from examples/skills, matching by words alone. -->\n"
     generated("example-report.md", note + re.sub(r" · \d{4}-\d\d-\d\d \d\d:\d\d UTC", "", report))

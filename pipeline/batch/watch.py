@@ -158,9 +158,8 @@ def _texts(
 ) -> dict[str, str]:
     """The files of skills that were or are recommended. New ones are kept for the next diff."""
     keys = {*before.primaries.values(), *primaries_of(run).values()}
-    texts = memory.texts(
-        [digest for key in keys & before.skills.keys() for _, digest in before.skills[key].files.values()]
-    )
+    known = (seen for key, seen in before.skills.items() if key in keys)
+    texts = memory.texts([digest for seen in known for _, digest in seen.files.values()])
     for each, record in records.items():
         diffable = (file for file in record.files if file.kind in ("markdown", "code", "data", "text"))
         wanted = {file.digest for file in diffable if (file.size or 0) <= MAX_DIFFED_BYTES} - texts.keys()

@@ -16,7 +16,7 @@ def check_command(
     targets: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="TARGET...",
+            metavar="TARGET",
             help="A folder, a git URL, a GitHub tree URL or owner/repo[:path][@rev].",
             show_default=False,
         ),

@@ -38,7 +38,9 @@ def write_report(shared: Shared, run: Run, out: Path) -> Path:
     """Write the Markdown report, its trust records, and the page if one was asked for."""
     view = replace(shared.view(run.language), colour=False)
     stem = f"{run.command}-{run.id}"
-    formats: dict[str, Format] = {"md": "markdown"} | ({"html": "html"} if shared.format == "html" else {})
+    formats: dict[str, Format] = {"md": "markdown"}
+    if shared.format == "html":
+        formats["html"] = "html"
     try:
         write_atomically(out / f"{stem}.records.yaml", records_yaml(run, view.language))
         for suffix, format in formats.items():

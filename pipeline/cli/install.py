@@ -28,7 +28,7 @@ def install_command(
     targets: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[TARGET]...",
+            metavar="TARGET",
             help="One skill each. With none, restore skillsift.lock.",
             show_default=False,
         ),
@@ -111,7 +111,7 @@ def verify_command(shared: Shared) -> None:
 @takes("format", "lang")
 def remove_command(
     shared: Shared,
-    names: Annotated[list[str], typer.Argument(metavar="SKILL...", help="Names in skillsift.lock.")],
+    names: Annotated[list[str], typer.Argument(metavar="SKILL", help="Names in skillsift.lock.")],
     force: Annotated[bool, typer.Option("--force", help="Even if its files were edited.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", hidden=True)] = False,
 ) -> None:

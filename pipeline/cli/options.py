@@ -27,14 +27,14 @@ JUDGING = ("offline", "use", "agent", "environment", "trial", "install_packages"
 REPORTING = ("format", "out", "lang", "technical")
 
 _FLAGS = {
-    "places": ("--from", "Look only here: a folder, a git URL or owner/repo[:path][@rev]. Repeatable."),
+    "places": ("--from", "Look only here: a folder, a git URL or owner/repo:path@rev. Repeatable."),
     "sources": ("--source", "Search only this source. Repeatable."),
     "offline": ("--offline", "Use no network at all."),
-    "format": ("--format", "What to print."),
+    "format": ("--format", "text (the default), json, markdown, html or sarif."),
     "out": ("--out", "The folder for reports. Default: skillsift-reports."),
     "lang": ("--lang", "The report's language. Default: the need's."),
     "technical": ("--technical", "Add identities, score tables and evidence links."),
-    "use": ("--use", "The use that a licence must allow. Default: internal (at work)."),
+    "use": ("--use", "For licences: personal, internal (at work; the default), commercial or redistribute."),
     "agent": ("--agent", "The host agent, such as claude-code or codex."),
     "environment": ("--environment", "A file that declares the target machine. Default: this one."),
     "session": ("--session", "The agent's session id."),
@@ -55,9 +55,14 @@ _FLAGS = {
 _METAVARS = {
     "places": "PLACE",
     "sources": "NAME",
+    "format": "FORMAT",
     "out": "DIR",
+    "lang": "en|zh",
+    "use": "USE",
+    "agent": "NAME",
     "environment": "FILE",
-    "fail_on": "CONDITION",
+    "session": "ID",
+    "fail_on": "WHEN",
 }
 
 
@@ -142,7 +147,7 @@ def _parameter(name: str, kind: Any, shown: bool) -> inspect.Parameter:
         help=explanation,
         hidden=not shown,
         show_default=False,
-        metavar=_METAVARS.get(name),
+        metavar=_METAVARS.get(name, " "),
         case_sensitive=False,
     )
     annotation = Annotated[kind, option]

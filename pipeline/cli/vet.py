@@ -13,7 +13,7 @@ from skillsift.pipeline.stages.request import Request
 
 Needs = Annotated[
     list[str] | None,
-    typer.Argument(metavar="NEED...", help="What to get done. Each is one step.", show_default=False),
+    typer.Argument(metavar="NEED", help="What to get done. Each is one step.", show_default=False),
 ]
 Goal = Annotated[str | None, typer.Option(metavar="TEXT", help="A sentence to split into steps.")]
 File = Annotated[Path | None, typer.Option(metavar="FILE", help="Step cards, in TOML, YAML or JSON.")]

@@ -54,13 +54,13 @@ def build_server(
         return for_an_agent(run_data(result, result.language) if isinstance(result, Run) else result)
 
     def request(
-        workspace: Workspace, needs: Needs, places: Places, sources: Sources, **more: bool
+        workspace: Workspace, needs: Needs, places: Places, sources: Sources, alternatives: bool = False
     ) -> Request:
         plan = make_plan(workspace, needs)
         if plan.errors:
             raise plan.errors[0]
         where = (places or [], sources or []) if places or sources else (default_places, default_sources)
-        return Request(plan, *where, **more)
+        return Request(plan, where[0], where[1], alternatives)
 
     @tool
     def search(

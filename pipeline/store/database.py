@@ -1,9 +1,8 @@
 """Opening the SQLite file, and bringing its schema up to date."""
 
 import sqlite3
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skillsift.pipeline.errors import SkillsiftError
 
@@ -31,7 +30,7 @@ def _migrate(db: "Database", path: Path) -> None:
     migrations = Migrations("skillsift")
     files = sorted(MIGRATIONS.glob("*.sql"))
     for file in files:
-        migrations(name=file.stem)(partial(_run_script, file))
+        migrations(name=file.stem)(_script(file))
     if {applied.name for applied in migrations.applied(db)} - {file.stem for file in files}:
         raise SkillsiftError(f"{path} was written by a newer skillsift. Upgrade, or set SKILLSIFT_HOME.")
     if migrations.pending(db):
@@ -42,5 +41,5 @@ def _migrate(db: "Database", path: Path) -> None:
             migrations.apply(db)
 
 
-def _run_script(file: Path, db: "Database") -> None:
-    db.executescript(file.read_text(encoding="utf-8"))
+def _script(file: Path) -> Any:
+    return lambda db: db.executescript(file.read_text(encoding="utf-8"))
