@@ -81,7 +81,7 @@ def main() -> None:
         cold, answer = timed(add, b"", environment)
         warm, _ = timed(add, b"", environment)
         print(f"{installed} skills installed, {json.loads(answer)['skills']} offered")
-        print(f"judging and indexing them: {cold / 1000:.0f} s at first, {warm / 1000:.0f} s again")
+        print(f"judging and indexing them: {cold / 1000:.0f} s, then {warm / 1000:.0f} s again")
         state = str(next(Path(home).rglob("skillsift.db")).parent)
         for title, more in (("default home", {}), ("SKILLSIFT_HOME set", {"SKILLSIFT_HOME": state})):
             print(title)

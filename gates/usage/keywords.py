@@ -17,32 +17,35 @@ NAME, CLAIM = 1.0, 0.6
 
 _TELLING = {"named": 1.0, "format": 0.9, "artefact": 0.85, "topic": 0.85, "plain": 0.8, "action": 0.7}
 _TELLING |= {"quality": 0.5, "pair": 0.45, "common": 0.35, "routine": 0.3}
+_ACTIONS = ("action", "routine")
+_THINGS = ("named", "format", "artefact", "topic")
 _SHORT = 8
 """Words that carry meaning. Among more than this, a few would match any skill by chance."""
 _DENIED = 2.0
 
 # Fitted by benchmarks/suggest_fit.py.
 WEIGHTS = {
-    "bias": -6.51,
-    "first": 3.67,
-    "second": 6.37,
-    "rest": 7.28,
-    "title": 2.99,
-    "wanted": 3.07,
-    "owned": 2.04,
-    "named": -1.56,
-    "compound": 3.88,
-    "covered": 0.57,
-    "strangers": -0.7,
-    "length": 0.29,
-    "question": -0.8,
-    "general": -1.28,
-    "who": -3.66,
-    "request": -0.94,
+    "bias": -6.11,
+    "first": 3.75,
+    "second": 6.24,
+    "rest": 7.35,
+    "title": 2.97,
+    "wanted": 2.71,
+    "owned": 2.11,
+    "named": -1.52,
+    "compound": 3.84,
+    "job": 1.77,
+    "covered": 0.36,
+    "strangers": -0.77,
+    "length": 0.2,
+    "question": -0.78,
+    "general": -1.25,
+    "who": -3.62,
+    "request": -0.88,
     "own": 0.67,
-    "code": -3.43,
-    "remark": -1.76,
-    "aside": -3.26,
+    "code": -3.36,
+    "remark": -1.71,
+    "aside": -3.57,
 }
 
 
@@ -139,11 +142,18 @@ def signals_of(prompt: Reading, passage: Passage, triggers: "Triggers") -> tuple
             (v for v, strength, word in best if word.kind == "named" and strength >= CLAIM), default=0
         ),
         "compound": max((value for value, _, word in best if word.is_compound), default=0),
+        "job": manner["request"] * _most_central(best, _ACTIONS, CLAIM) * _most_central(best, _THINGS, 0.75),
         "covered": covered / sum(_TELLING[word.kind] for word in passage.words),
         "strangers": missed**0.5,
         "length": min(len(passage.words), _SHORT) ** 0.5,
     }
     return signals | manner, [word.text for _, _, word in best[:5]]
+
+
+def _most_central(hits: list[tuple[float, float, Word]], kinds: tuple[str, ...], at_least: float) -> float:
+    return max(
+        (strength for _, strength, word in hits if word.kind in kinds and strength >= at_least), default=0
+    )
 
 
 def _denied(prompt: Reading, passage: Passage, triggers: "Triggers") -> float:

@@ -3,6 +3,7 @@
 Whatever happens, it exits 0 and prints either nothing or one whole answer: exit 2 would erase the prompt.
 """
 
+import gc
 import os
 import sys
 
@@ -16,6 +17,7 @@ _MAX_NAME_WORDS = 8
 
 
 def main() -> None:
+    gc.disable()  # The process is over before there is anything to collect.
     try:
         if "--help" in sys.argv or sys.stdin.isatty():
             answer = _USAGE

@@ -21,14 +21,21 @@ SCHEMA = """
 CREATE TABLE skills (id INTEGER PRIMARY KEY, key TEXT, file TEXT, stamp TEXT, triggers TEXT);
 CREATE TABLE calls (skill INTEGER, agent TEXT, project TEXT, name TEXT, by_command INTEGER);
 CREATE INDEX calls_by_skill ON calls (skill);
-CREATE TABLE patterns (pattern TEXT, skill INTEGER);
+CREATE TABLE patterns (head TEXT, pattern TEXT, skill INTEGER);
+CREATE INDEX patterns_by_head ON patterns (head);
 CREATE TABLE keywords (key TEXT PRIMARY KEY, rarity REAL, skills TEXT) WITHOUT ROWID;
 CREATE TABLE lexicon (wording TEXT PRIMARY KEY, entry TEXT) WITHOUT ROWID;
 CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 """
 
 _SHORTLIST = 12
+_HEAD = 3
 _AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def head_of(pattern: str) -> str:
+    """What a pattern is filed under. The very short ones share a head, which every prompt's end has."""
+    return pattern[:_HEAD] if len(pattern) >= _HEAD else ""
 
 
 def stamp_of(file: str) -> str:
@@ -75,10 +82,7 @@ class Index:
         """On the skills that come near, in no order. `everyone` adds the others, which never fire."""
         reading = self.read(prompt)
         minimum = float(self._fact("minimum")) if minimum is None else minimum
-        rows = self._db.execute(
-            "SELECT DISTINCT skill FROM patterns WHERE instr(?, pattern)", [reading.spelling]
-        )
-        by_pattern = [skill for (skill,) in rows]
+        by_pattern = self._by_patterns(reading.spelling)
         verdicts: dict[int, Verdict] = {}
         for skill in dict.fromkeys([*by_pattern, *self._by_keywords(reading)]):
             if len(verdicts) == len(by_pattern) + _SHORTLIST:
@@ -90,6 +94,11 @@ class Index:
                 verdict.why = "outranked" if verdict.why == "fired" else verdict.why
                 verdicts[skill] = verdict
         return list(verdicts.values())
+
+    def _by_patterns(self, text: str) -> list[int]:
+        heads = {head_of(text[start : start + _HEAD]) for start in range(len(text))}
+        sql = f"SELECT DISTINCT skill FROM patterns WHERE head {_AMONG} AND instr(?, pattern)"
+        return [skill for (skill,) in self._select(sql, heads, text)]
 
     def _by_keywords(self, reading: Reading) -> list[int]:
         """Most promising first."""
@@ -120,5 +129,5 @@ class Index:
     def _fact(self, name: str) -> str:
         return str(self._db.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()[0])
 
-    def _select(self, sql: str, values: "Iterable[str]") -> sqlite3.Cursor:
-        return self._db.execute(sql, [json.dumps(list(values), ensure_ascii=False)])
+    def _select(self, sql: str, values: "Iterable[str]", *more: str) -> sqlite3.Cursor:
+        return self._db.execute(sql, [json.dumps(list(values), ensure_ascii=False), *more])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillsift.gates.usage.derive import rarities
 from skillsift.gates.usage.lexicon import lexicon, simplifications
-from skillsift.pipeline.usage.index import SCHEMA
+from skillsift.pipeline.usage.index import SCHEMA, head_of
 
 if TYPE_CHECKING:
     from skillsift.gates.usage.triggers import Triggers
@@ -43,7 +43,7 @@ def build_index(entries: Sequence[Entry], minimum: float) -> sqlite3.Connection:
     for skill, (key, calls, triggers, file, stamp) in enumerate(entries):
         db.execute("INSERT INTO skills VALUES (?, ?, ?, ?, ?)", (skill, key, file, stamp, _json(triggers)))
         db.executemany("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", [(skill, *call) for call in calls])
-        patterns += [(pattern, skill) for pattern in (*triggers["phrases"], *triggers["terms"])]
+        patterns += [(head_of(each), each, skill) for each in (*triggers["phrases"], *triggers["terms"])]
         for keyword, strength in triggers["keywords"].items():
             if strength >= _FINDS_A_SKILL:
                 finds[keyword].append((skill, strength))
@@ -52,7 +52,7 @@ def build_index(entries: Sequence[Entry], minimum: float) -> sqlite3.Connection:
         (key, rarity.get(key, 1), _json(sorted(finds[key], key=lambda each: -each[1])[:_SKILLS_A_KEYWORD]))
         for key in sorted({*finds, *rarity})
     ]
-    db.executemany("INSERT INTO patterns VALUES (?, ?)", patterns)
+    db.executemany("INSERT INTO patterns VALUES (?, ?, ?)", patterns)
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", keywords)
     db.executemany("INSERT INTO lexicon VALUES (?, ?)", sorted(lexicon().items()))
     simplified = simplifications()

@@ -39,7 +39,11 @@ class Override(Section):
     @field_validator("tier", mode="before")
     @classmethod
     def _by_name(cls, value: object) -> object:
-        return TIERS.get(value.strip().lower(), value) if isinstance(value, str) else value
+        if not isinstance(value, str) or value.strip().isdecimal():
+            return value
+        if spelling(value) not in TIERS:
+            raise ValueError(f"give a number, or one of {', '.join(TIERS)}")
+        return TIERS[spelling(value)]
 
     def applied_to(self, derived: "Triggers") -> "Triggers":
         """Giving phrases or terms replaces all the derived matching. Other keys replace their own part."""

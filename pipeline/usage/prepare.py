@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
 
 def prepare_triggers(workspace: Workspace, skills: Sequence[Installed] | None = None) -> int:
     """Write the hook's index, and say how many skills it offers here. `skills` are every agent's."""
-    if skills is None or workspace.settings.agent:
-        skills = installed_skills(workspace)
-    members = on_this_machine(workspace, skills)
+    if workspace.settings.agent:
+        # The index serves every agent, so one agent's limits must not bar another's skills.
+        workspace, skills = copy(workspace), None
+        workspace.settings = workspace.settings.model_copy(update={"agent": None})
+    members = on_this_machine(workspace, installed_skills(workspace) if skills is None else skills)
     # Stamped before they are judged, so that a later change can't pass as judged.
     stamps = {member: stamp_of(str(entry_path(member))) for member in members}
     barred = blocked(workspace, members)

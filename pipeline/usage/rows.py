@@ -54,7 +54,9 @@ def _tidy(row: object) -> object:
 def _rows(path: Path) -> dict[str, object]:
     """Each row under the words that say where it is. The file is JSON Lines, or else one whole document."""
     lines = {number: line for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
-    first = next(iter(lines.values()), "{}").strip()
+    if not lines:
+        raise InputError(f"{path} is empty. Check that it is the right file.")
+    first = next(iter(lines.values())).strip()
     if len(lines) != 1 and first.startswith("{") and (first.endswith("}") or '"skill"' in first):
         return {f"line {number}": _line(path, number, line) for number, line in lines.items()}
     data = read_data(path, "json")

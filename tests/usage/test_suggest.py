@@ -127,6 +127,7 @@ def test_a_place_leaves_the_hooks_index_alone(home, suggested):
         ("[skills.react]\nphrases = { a = 2 }", "less than or equal to 1"),
         ('[skills.react]\nterms = [" "]', "at least 1 character"),
         ("[react]\nterms = []", "[skills.NAME]"),
+        ('[skills.react]\ntier = "top"', "one of command"),
         ("version = 2", "version"),
     ],
 )
