@@ -55,7 +55,9 @@ def simplified(text: str) -> str:
 
 
 def _entry(wording: str, meaning: Concept, own: str) -> str:
-    is_common = _key(meaning.name if has_chinese(wording) else wording) in _common()
+    # "Write up" and 撰写 say no more than "write".
+    by_meaning = has_chinese(wording) or (meaning.kind == "action" and " " in wording)
+    is_common = _key(meaning.name if by_meaning else wording) in _common()
     kind: str = "named" if meaning.is_named else meaning.kind
     kind = ("routine" if kind == "action" else "common") if is_common else kind
     broader = [f"^#{concept(name).name}" for name in meaning.lineage()[1:2]]

@@ -28,6 +28,8 @@ class Word:
     @property
     def is_compound(self) -> bool:
         """Several words that the glossary reads as one, and so are less likely to meet a skill by chance."""
+        if self.kind in ("routine", "common"):
+            return False
         return " " in self.text or (len(self.text) > 2 and unspaced(self.text[-1]))
 
 

@@ -116,7 +116,7 @@ def test_a_blocked_skill_is_never_suggested(cli, install, suggested):
 
 def test_a_place_leaves_the_hooks_index_alone(home, suggested):
     flags = ("--from", EXAMPLES, "--triggers", ROOT / "examples/triggers.toml")
-    assert suggested("write up the standup", *flags)["meeting-notes"] == 0.3
+    assert suggested("write up the standup", *flags) == {"meeting-notes": 0.3}
     assert not list(home.rglob("triggers-*.db"))
 
 
