@@ -7,7 +7,7 @@ import argparse
 import tomllib
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ Array = NDArray[np.float64]
 
 AGAINST = ("other_product", "name_absent", "name_unclaimed", "brevity")
 """Signals that can only count against a skill. All the others can only count for it."""
+EXTRA = ("multilingual", "reranker")
 ODDS_PER_TENTH = 1.2
 """A tenth of `value` stands for this much in log odds, so a rival within it is at least 30% as likely."""
 SERVED_GAPS = 0.07
@@ -78,7 +79,7 @@ def newton(slope_and_curve: Callable[[Array], tuple[Array, Array]], signs: Array
             step = np.linalg.solve(
                 (curve + np.diag(ridge))[np.ix_(live, live)], (slope + ridge * weights)[live]
             )
-            weights[live] -= step
+            weights[live] -= step / max(1, np.abs(step).max() / 4)
         if (weights * signs >= 0).all():
             return weights
         live[np.argmin(weights * signs)] = False
@@ -91,7 +92,8 @@ def fit_order(cases: list[Case], signs: Array) -> Array:
     def slope_and_curve(weights: Array) -> tuple[Array, Array]:
         slope, curve = np.zeros(len(signs)), np.zeros((len(signs), len(signs)))
         for case in cases:
-            odds = np.exp(case.signals @ weights)
+            logits = case.signals @ weights
+            odds = np.exp(logits - logits.max())
             chance, right = odds / odds.sum(), odds * case.relevant
             # Any right answer on top is a hit, yet all of them should rise: aim halfway between the two.
             aim = (right / right.sum() + case.relevant / case.relevant.sum()) / 2
@@ -140,19 +142,37 @@ def cross_validate(cases: list[Case], signs: Array) -> str:
     return f"hit@1 {first:.2f}, hit@5 {five:.2f}, gaps: {unserved:.0%} of unserved, {served:.0%} of served"
 
 
+def basis_for(names: list[str], fixed: dict[str, float]) -> Array:
+    """Columns to fit a weight for: each signal, save that the `fixed` ones only move together."""
+    if not fixed:
+        return np.eye(len(names))
+    together = np.array([fixed.get(name, 0.0) for name in names])
+    free = [np.array([float(name == extra) for name in names]) for extra in EXTRA]
+    return np.array([together / np.abs(together).max(), *free]).T
+
+
 def tune(mode: str, names: list[str], cases: list[Case]) -> None:
-    signs = np.array([-1.0 if name in AGAINST else 1.0 for name in names])
-    print(f"Five-fold cross-validation: {cross_validate(cases, signs)}")
-    order = fit_order(cases, signs)
-    enough = fit_enough(cases, order, signs)
-    order *= 0.1 / ODDS_PER_TENTH
-    bias = 0.95 - np.quantile([(case.signals @ order).max() for case in cases if case.served], 0.85)
     tables = tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
+    if mode == "multilingual":
+        # The reranker is too slow for all the needs, and a sample can't carry so many weights.
+        ordering, deciding = (basis_for(names, tables["default"][part]) for part in ("order", "enough"))
+        signs = np.ones(1 + len(EXTRA))
+    else:
+        ordering = deciding = basis_for(names, {})
+        signs = np.array([-1.0 if name in AGAINST else 1.0 for name in names])
+    views = [
+        [replace(case, signals=case.signals @ basis) for case in cases] for basis in (ordering, deciding)
+    ]
+    print(f"Five-fold cross-validation: {cross_validate(views[0], signs)}")
+    order = ordering @ fit_order(views[0], signs) * 0.1 / ODDS_PER_TENTH
+    *weights, threshold = fit_enough(views[1], fit_order(views[1], signs), signs)
+    enough = np.r_[deciding @ weights, threshold]
+    bias = 0.95 - np.quantile([(case.signals @ order).max() for case in cases if case.served], 0.85)
     tables[mode] = {
         part: {
             name: round(float(weight), 3)
             for name, weight in zip([*names, "bias"], weights, strict=True)
-            if weight
+            if round(weight, 3)
         }
         for part, weights in (("order", np.r_[order, bias]), ("enough", enough))
     }

@@ -72,7 +72,9 @@ def _main_action(text: str, actions: Sequence[Mention]) -> Mention | None:
 
     def describes(mention: Mention) -> bool:
         is_past = text.endswith(("ed", "sent", "written", "wrote"), 0, mention.end)
-        return is_past or text.startswith(("的", "好的", "完", "好了", "了", "来"), mention.end)
+        return is_past or text.startswith(
+            ("的", "好的", "完", "好了", "了", "来", "前", "后", "时"), mention.end
+        )
 
     def is_verb(mention: Mention) -> bool:
         before = text[max(0, mention.start - 6) : mention.start].lower().split()[-1:]

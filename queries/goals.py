@@ -17,13 +17,13 @@ _SEQUENCE = (
     r"|(?<=[，,])\s*(?:再|之[后後]再?|[顺順]便|另外|[还還][要得])"
 )
 _BREAK = re.compile(
-    rf"(?P<hard>{_SEQUENCE}|[;；\n]|(?:^|\s)\d{{1,2}}(?:[.)]\s|、))"
+    rf"(?P<hard>{_SEQUENCE}|[;；\n]|(?<!\S)\d{{1,2}}(?:[.)]\s|、))"
     r"|(?P<soft>[.!?](?:\s|$)|[。！？]|,? and |, | plus | ?(?:->|→)|[，、]|,(?!\d)"
     r"|[并並]且|(?<![合兼吞])[并並](?![行发發列])|以及)",
     re.IGNORECASE,
 )
 _OPENER = re.compile(
-    r"^(?:[-*•\s,，]|\d\d?(?:[.)] |、)"
+    r"^(?:[-*•\s,，]"
     r"|(?:and|first(?:ly)?|please|also|help me|i(?: would|'d) like to"
     r"|(?:i|we) (?:want|need|have) to)\b|首先|先|[请請](?![求假])|[帮幫]我|我想要?|我要|我需要|再)+",
     re.IGNORECASE,

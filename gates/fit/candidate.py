@@ -12,9 +12,10 @@ from skillsift.gates.fit.wants import Brief, Want
 from skillsift.gates.model.document import SkillDocument
 from skillsift.gates.model.files import Quote
 from skillsift.queries.terms import Term, terms_of
+from skillsift.queries.tokens import mostly_chinese
 
-_OPENING_PASSAGES = 3
-_MAX_OUTLINE = 600
+_SECTIONS = 5
+_MAX_SECTION = 360
 _MAX_QUOTE = 200
 _CLAUSE = re.compile(r"[^,;，；、]+[,;，；、]*")
 
@@ -57,13 +58,20 @@ class Candidate:
         return [pair for pair in self.telling if pair[0].line >= self.document.header.body_line]
 
     @cached_property
-    def outline(self) -> str:
-        """The body's opening and its headings."""
-        body = [passage for passage in self.passages if passage.line >= self.document.header.body_line]
-        texts = [self.text_of(passage) for passage in body[:200]]
-        opening = [text for text in texts if not text.startswith("#")][:_OPENING_PASSAGES]
-        headings = [text for text in texts if text.startswith("#")]
-        return plain(" ".join(opening)[: _MAX_OUTLINE // 2] + " " + ". ".join(headings))[:_MAX_OUTLINE]
+    def sections(self) -> list[str]:
+        """How each of the body's first sections begins. One of them usually lists what the skill is for."""
+        sections = [""]
+        for text in self._body:
+            if text.startswith("#") and len(sections[-1]) > _MAX_SECTION / 3:
+                sections.append("")
+            sections[-1] += f" {text}"
+        size = _MAX_SECTION // (2 if mostly_chinese(self.claim.text) else 1)
+        return [f"{self.claim.name}: {plain(text[:size])}" for text in sections[:_SECTIONS] if text]
+
+    @cached_property
+    def _body(self) -> list[str]:
+        first = self.document.header.body_line
+        return [self.text_of(passage) for passage in self.passages[:200] if passage.line >= first]
 
     def passages_with(self, want: Want) -> float:
         return sum(want.met_by(keys) for _, keys in self._touching)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillsift.gates.fit.outline import body_lines, claim_of, description_lines, plain, sentences_in
 from skillsift.gates.model.document import SkillDocument
 from skillsift.queries.glossary import Concept, concept
-from skillsift.queries.terms import Term, in_english, terms_of
+from skillsift.queries.terms import Term, terms_of
 from skillsift.queries.tokens import WORD, has_chinese
 
 FIELDS = ("name", "claim", "outline", "body")
@@ -61,7 +61,6 @@ class Entry:
     """One list for each of FIELDS."""
     passages: list[Passage]
     summary: str
-    english_summary: str
 
 
 def entry_of(document: SkillDocument) -> Entry:
@@ -84,5 +83,4 @@ def entry_of(document: SkillDocument) -> Entry:
         keys=(keys_of(terms_of(claim.name)), keys_of(terms_of(claim.text)), outline, body),
         passages=passages,
         summary=claim.summary,
-        english_summary=in_english(claim.summary),
     )

@@ -65,6 +65,9 @@ _DISTINCT_OPERATIONS = (
     "deploy", "download", "reconcile", "back up", "fill", "print",
 )  # fmt: skip
 
+_TERSE = 4
+"""Words. In a longer need, the first verb is often only background."""
+
 _REMOTE = re.compile(r"(?i)\b(?:api key|cloud|hosted|online service|\w+ API)\b|云端|云服务|在线服务|API")
 _OFFLINE = re.compile(r"(?i)\b(?:offline|local(?:ly)?|on[- ]device)\b|本地|离线")
 _DENIED = re.compile(r"(?i)\b(?:without|no|not|never)\b[^,.;]*|(?:无需|不需要|不用|不依赖)[^,.;。]*")
@@ -129,6 +132,7 @@ def _other_format(candidate: Candidate) -> Objection | None:
         asked = [thing for thing in flow.outputs if thing.name in FILE_FORMATS]
         if (
             named.directed
+            and flow.directed
             and gives
             and asked
             and not any(_alike(asked, f.outputs) for f in claimed_flows(candidate))
@@ -140,7 +144,8 @@ def _other_format(candidate: Candidate) -> Objection | None:
 def _other_operation(candidate: Candidate) -> Objection | None:
     """Reviewing contracts is not translating them. Only operations with no stand-in count."""
     operation = candidate.brief.flow.operation
-    if operation is None or operation.name not in _DISTINCT_OPERATIONS:
+    is_terse = len(candidate.brief.wants) <= _TERSE
+    if operation is None or operation.name not in _DISTINCT_OPERATIONS or not is_terse:
         return None
     for want in (want for want in candidate.brief.wants if want.term.concept is operation):
         if not want.met_by(candidate.claim_keys) and candidate.passages_with(want) < 1:

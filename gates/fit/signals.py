@@ -20,7 +20,6 @@ def word_signals(candidate: Candidate) -> Signals:
         "mentioned": share_met(wants, candidate.all_keys),
         "one_passage": max((share for _, share in candidate.telling), default=0.0),
         "borne_out": sum(body[:5]) / 5,
-        "dwelt_on": _dwelt_on(candidate),
         "name_asked_for": _name_asked_for(candidate),
         "other_product": float(other_product(candidate) is not None),
         "name_absent": float(bool(absent_names(candidate))),
@@ -29,20 +28,6 @@ def word_signals(candidate: Candidate) -> Signals:
         # A few words are easily all met by chance.
         "brevity": 1 / max(1, len(wants)),
     }
-
-
-def _dwelt_on(candidate: Candidate) -> float:
-    """The share of the need's objects that the skill claims or returns to, rather than mentions once."""
-    wants = [want for want in candidate.brief.wants if want.weight > 1 and not want.is_action]
-    met = (
-        max(want.met_by(candidate.claim_keys), min(1, candidate.passages_with(want) / 4)) for want in wants
-    )
-    return (
-        sum(want.weight * share for want, share in zip(wants, met, strict=True))
-        / (sum(want.weight for want in wants) or 1)
-        if wants
-        else share_met(candidate.brief.wants, candidate.claim_keys)
-    )
 
 
 def _name_asked_for(candidate: Candidate) -> float:

@@ -120,7 +120,7 @@ def _from_hub(model: str, name: str, offline: bool) -> Path:
 
 @contextmanager
 def quiet_hub() -> Iterator[None]:
-    from huggingface_hub.utils import disable_progress_bars
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     logger = logging.getLogger("huggingface_hub")
     level = logger.level

@@ -25,7 +25,7 @@ _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS skills (
     id INTEGER PRIMARY KEY, digest TEXT UNIQUE NOT NULL,
     {", ".join(f"{field}_length INTEGER NOT NULL" for field in FIELDS)},
-    summary TEXT NOT NULL, english_summary TEXT NOT NULL
+    summary TEXT NOT NULL
 );
 CREATE TABLE IF NOT EXISTS passages (digest TEXT PRIMARY KEY, packed BLOB NOT NULL);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
@@ -71,7 +71,7 @@ class Index:
         with writing(self._db):
             for digest in sorted(self.lacking(entries)):
                 entry = entries[digest]
-                row = [digest, *map(len, entry.keys), entry.summary, entry.english_summary]
+                row = [digest, *map(len, entry.keys), entry.summary]
                 packed = zlib.compress(json.dumps(entry.passages).encode(), 1)
                 self._db.execute("INSERT INTO passages VALUES (?, ?)", [digest, packed])
                 added = self._db.execute(f"INSERT INTO skills VALUES (NULL{', ?' * len(row)})", row)
@@ -88,12 +88,9 @@ class Index:
         numbers = np.array([row[1:] for row in rows], dtype=np.int64).reshape(len(rows), 1 + len(FIELDS))
         return Pool([row[0] for row in rows], numbers[:, 0], numbers[:, 1:].astype(np.float64))
 
-    def summaries(self, digests: Collection[str], english: bool) -> list[str]:
+    def summaries(self, digests: Collection[str]) -> list[str]:
         """In digest order."""
-        column = "english_summary" if english else "summary"
-        return [
-            text for (text,) in self._db.execute(f"SELECT {column} {_AMONG}", [json.dumps(list(digests))])
-        ]
+        return [text for (text,) in self._db.execute(f"SELECT summary {_AMONG}", [json.dumps(list(digests))])]
 
     def passages(self, digest: str) -> list[Passage]:
         (packed,) = self._db.execute("SELECT packed FROM passages WHERE digest = ?", [digest]).fetchone()

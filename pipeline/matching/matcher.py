@@ -19,7 +19,7 @@ from skillsift.gates.model.fit import Fit, Ranked
 from skillsift.pipeline.errors import SkillsiftError
 from skillsift.pipeline.matching.encoder import Vectors
 from skillsift.pipeline.matching.index import Index, Pool
-from skillsift.pipeline.matching.lexical import bm25
+from skillsift.pipeline.matching.lexical import Scores, Strength, bm25, strengths
 from skillsift.pipeline.matching.models import Models, load_models
 from skillsift.pipeline.matching.scratch import discard
 from skillsift.pipeline.settings import Settings
@@ -31,7 +31,7 @@ SHORTLIST = 30
 """How many ranked skills `fit` should see. More costs time and seldom finds a better one."""
 
 _BATCH = 50
-_WORDS_SHARE = 0.5
+_IMPLIED_SHARE = 0.6
 
 T = TypeVar("T")
 
@@ -96,17 +96,14 @@ class Matcher:
         self._summary_vectors(digests)
 
     def _summary_vectors(self, digests: Collection[str]) -> list[Vectors]:
-        texts = [(reader, self._index.summaries(digests, reader.english)) for reader in self._models.readers]
-        return [reader.vectors.of(summaries) for reader, summaries in texts if summaries]
+        summaries = self._index.summaries(digests) if self._models.readers else []
+        return [reader.vectors.of(summaries) for reader in self._models.readers if summaries]
 
     def _load(self, digests: frozenset[str]) -> _Loaded:
-        if (
-            self._loaded is None
-            or self._loaded.digests != digests
-            or len(self._loaded.pool.digests) < len(digests)
-        ):
+        if self._loaded is None or self._loaded.digests != digests:
             self.add(self._index.lacking(digests))
-            self._loaded = _Loaded(digests, self._index.pool(digests), self._summary_vectors(digests))
+            pool = self._index.pool(digests)
+            self._loaded = _Loaded(frozenset(pool.digests), pool, self._summary_vectors(digests))
         return self._loaded
 
     def _rank(self, step: Step, digests: frozenset[str], limit: int) -> list[Ranked]:
@@ -114,27 +111,38 @@ class Matcher:
         pool = loaded.pool
         if not pool.digests:
             return []
-        scores = bm25(brief.wants, pool, lambda key: self._index.counts(key, pool))
+        strength = strengths(pool, self._index)
+        scores = bm25(brief.wants, pool, strength)
         if loaded.summaries:
-            pairs = zip(loaded.summaries, self._models.readers, strict=True)
-            # einsum stays on one thread, where a matrix product would set every core spinning.
-            nearness = [np.einsum("ij,j->i", rows, reader.need(brief.text)) for rows, reader in pairs]
-            scores = _WORDS_SHARE * scores + (1 - _WORDS_SHARE) * np.mean(nearness, axis=0)
+            pairs = zip(self._models.readers, loaded.summaries, strict=True)
+            nearness = np.mean([reader.nearness(rows, brief.text) for reader, rows in pairs], axis=0)
+            scores = (scores + nearness + _IMPLIED_SHARE * self._implied(brief.text, pool, strength)) / 2
         best = np.argsort(-scores.round(6), kind="stable")[:limit]
         return [Ranked(digest=pool.digests[at], score=round(float(scores[at]), 6)) for at in best]
 
+    def _implied(self, need: str, pool: Pool, strength: Strength) -> Scores:
+        implied = self._models.english.implied(need) if self._models.english else {}
+        return sum(
+            (sureness * strength(key) for key, sureness in implied.items()), np.zeros(len(pool.digests))
+        )
+
     def _measure(self, step: Step, ranked: Sequence[Ranked]) -> list[tuple[Candidate, Signals]]:
         brief = brief_of(step)
-        documents = self._store.documents.load(entry.digest for entry in ranked)
+        scores = {entry.digest: entry.score for entry in ranked}
+        documents = self._store.documents.load(scores)
+        if not documents:
+            return []
         self.add(self._index.lacking(documents))
+        pool = self._index.pool(documents)
         measured = []
-        for entry in (entry for entry in ranked if entry.digest in documents):
-            candidate = Candidate(
-                brief, entry.digest, documents[entry.digest], self._index.passages(entry.digest)
+        implied = self._implied(brief.text, pool, strengths(pool, self._index))
+        for digest, share in zip(pool.digests, implied.tolist(), strict=True):
+            candidate = Candidate(brief, digest, documents[digest], self._index.passages(digest))
+            measured.append(
+                (candidate, word_signals(candidate) | {"ranked": scores[digest], "implied": share})
             )
-            measured.append((candidate, word_signals(candidate) | {"ranked": entry.score}))
         for reader in self._models.readers:
-            reader.add_signals(measured)
+            reader.add_signals(brief.text, measured)
         return measured
 
     @cached_property

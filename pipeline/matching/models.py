@@ -8,6 +8,7 @@ from skillsift.gates.fit.weighing import Mode
 from skillsift.pipeline.matching.encoder import ModelUnavailableError, load_encoder
 from skillsift.pipeline.matching.meaning import Meaning
 from skillsift.pipeline.matching.multilingual import load_multilingual
+from skillsift.pipeline.matching.vectors import VectorCache
 from skillsift.pipeline.settings import Settings
 from skillsift.queries.language import Phrase
 
@@ -51,7 +52,9 @@ def load_models(settings: Settings, folder: Path) -> Models:
         return Models()
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     try:
-        english = Meaning(folder, load_encoder(chosen, settings.offline, settings.workers))
+        english = Meaning(
+            VectorCache(folder, load_encoder(chosen, settings.offline, settings.workers), english=True)
+        )
     except ModelUnavailableError as error:
         return Models(degraded=_BY_WORDS.format(cause=error.cause))
     name = str(chosen.folder or chosen.encoder)

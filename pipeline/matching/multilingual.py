@@ -8,9 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from skillsift.gates.fit.candidate import Candidate
-from skillsift.gates.fit.signals import Signals
-from skillsift.gates.fit.weighing import scale_for, weighed
 from skillsift.pipeline.matching.encoder import (
     NOT_CACHED,
     NOT_DOWNLOADED,
@@ -18,8 +15,9 @@ from skillsift.pipeline.matching.encoder import (
     Vectors,
     quiet_hub,
 )
-from skillsift.pipeline.matching.meaning import Meaning
+from skillsift.pipeline.matching.meaning import Meaning, Shortlist, finalists_of, hand_out
 from skillsift.pipeline.matching.settings import MatchingSettings
+from skillsift.pipeline.matching.vectors import VectorCache
 from skillsift.queries.language import Phrase
 
 _FINALISTS = 8
@@ -45,28 +43,16 @@ class _LibraryEncoder:
 
 
 class Multilingual(Meaning):
-    english = False
-
     def __init__(self, folder: Path, encoder: _LibraryEncoder, reranker: Any) -> None:
-        super().__init__(folder, encoder)
+        super().__init__(VectorCache(folder, encoder, english=False))
         self._reranker = reranker
 
-    def add_signals(self, shortlist: Sequence[tuple[Candidate, Signals]]) -> None:
-        """The reranker is slow, so it reads only the finalists; the rest get its lowest mark among those."""
-        if not shortlist:
-            return
-        need = shortlist[0][0].brief.text
-        order = scale_for("default").order
-        finalists = sorted(shortlist, key=lambda pair: -weighed(pair[1], order))[:_FINALISTS]
-        pairs = [(need, candidate.claim.summary) for candidate, _ in finalists]
+    def add_signals(self, need: str, shortlist: Shortlist) -> None:
+        self.add_summary_signal("multilingual", need, shortlist)
+        finalists = finalists_of(shortlist, _FINALISTS)
+        pairs = [(need, candidate.claim.summary) for candidate in finalists]
         logits = self._reranker.predict(pairs, activation_fn=lambda logit: logit, show_progress_bar=False)
-        marks = {
-            pair[0].digest: float(logit) / _LOGIT_RANGE for pair, logit in zip(finalists, logits, strict=True)
-        }
-        rows = self.vectors.of([candidate.claim.summary for candidate, _ in shortlist])
-        for (candidate, signals), row in zip(shortlist, rows, strict=True):
-            signals["multilingual"] = float(row @ self.need(need))
-            signals["reranker"] = marks.get(candidate.digest, min(marks.values()))
+        hand_out(shortlist, finalists, [{"reranker": float(logit) / _LOGIT_RANGE} for logit in logits])
 
 
 def load_multilingual(settings: MatchingSettings, offline: bool, folder: Path) -> Multilingual:
