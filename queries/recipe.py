@@ -32,6 +32,13 @@ class TrialRecipe(Value):
     produces: tuple[str, ...] = Field(default=(), max_length=MAX_FILES)
     """Files that must be written, each well formed for its extension."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_write_it(cls, written: object) -> object:
+        if isinstance(written, dict):
+            return {str(key).strip().lower(): value for key, value in written.items() if value is not None}
+        return written
+
     @field_validator("expect", "produces", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:

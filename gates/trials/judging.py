@@ -13,6 +13,7 @@ _TAIL = 20_000
 
 _MISSING = re.compile(
     r"No module named '?(?P<python>[\w.]+)|Cannot find (?:module|package) '(?P<node>[^']+)'"
+    r"|Errno 2\] No such file or directory: '(?P<spawned>[\w-]+)'"
     r"|(?P<program>[\w.+-]{1,60}): (?:command )?not found"
     r"|(?:pip3?|npm|brew|apt(?:-get)?) install (?:-\S+ )*['\"]?(?P<advised>[\w@][\w@/.\[\]-]*)"
 )

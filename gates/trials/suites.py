@@ -39,7 +39,8 @@ def suite_plans(
     main = sorted(filter(weights.__getitem__, weights), key=lambda path: -weights[path])
     taken = set()
     for script in main[:10]:
-        for test in tests:
+        stem = splitext(basename(script))[0]
+        for test in [test for test in tests if stem in basename(test)] or tests:
             if test not in taken and _exercises(contents.texts[test], script):
                 taken.add(test)
                 if command := _runner(test, contents.texts[test], script, has_pytest):

@@ -55,7 +55,7 @@ class Examiner:
         self._recipe = recipe if recipe and applies(recipe, subject.name, paths) else None
         everyone = (subject, *subject.siblings)
         self._requirements = [need for each in everyone for need in each.evidence.requirements]
-        self._findings: dict[Finding, None] = {}
+        self._findings: list[Finding] = []
         self._uninstalled: list[str] = []
         self._may_pass_later = False
 
@@ -146,9 +146,7 @@ class Examiner:
 
     def _watch(self, plan: Plan, box: Box) -> Outcome:
         outcome = box.run(plan.job)
-        self._findings |= dict.fromkeys(
-            findings_of(outcome.attempts, plan.source, self._contents.document.header)
-        )
+        self._findings += findings_of(outcome.attempts, plan.source, self._contents.document.header)
         return outcome
 
     def _act(self) -> Trial:
@@ -169,9 +167,7 @@ class Examiner:
                 self._may_pass_later = True
                 return self._not_run(error.reason)
             header = self._contents.document.header
-            self._findings |= dict.fromkeys(
-                findings_of(outcome.attempts, task.plan.source, header, own_doing=False)
-            )
+            self._findings += findings_of(outcome.attempts, task.plan.source, header, own_doing=False)
             return self._trial(judge_task(task, outcome, self._settings.llm.model), task.plan, box.toolchain)
 
     def _not_run(self, reason: Phrase) -> Trial:
@@ -184,7 +180,7 @@ class Examiner:
             method=plan.method if plan else None,
             reason=verdict.reason,
             on=self._workspace.clock().date(),
-            findings=tuple(self._findings),
+            findings=tuple({finding.reason: finding for finding in self._findings}.values()),
             command=plan.job.command or None if plan else None,
             verified=self._present_in(had) if had and verdict.result == "pass" else (),
         )
