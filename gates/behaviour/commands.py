@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from skillsift.gates.behaviour.lexing import STRING, arguments
+from skillsift.gates.behaviour.lexing import STRING, arguments, names_bound
 from skillsift.gates.behaviour.statement import Statement
+
+MAX_CHARACTERS = 20_000
 
 _WORTH_A_LOOK = re.compile(r"exec|spawn|system|[Pp]open|run|call|output|sh\(|startfile|write|File|input")
 _SPAWNS = re.compile(
@@ -32,7 +34,7 @@ def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
     used: set[str] = set()
     written: set[str] = set()
     for statement in statements:
-        text = statement.text
+        text = statement.text[:MAX_CHARACTERS]
         if not _WORTH_A_LOOK.search(text):
             continue
         for call in islice(_SPAWNS.finditer(text), 20):
@@ -64,4 +66,6 @@ def _as_shell(statement: Statement, expression: str, fact: str, *, through_shell
     if text.startswith("$") and not (through_shell and " " not in text):
         # With no shell to read it, a variable here is a program's path and not a command line.
         text = '"{}"{}{}'.format(*text.partition(" "))
-    return Statement(statement.place.having(fact), statement.row, "shell", text)
+    # What the command prints lands in whatever the statement assigns.
+    binds = names_bound(statement.text.lower(), statement.language)[0] if fact == "spawned" else []
+    return Statement(statement.place.having(fact), statement.row, "shell", text, binds=tuple(binds))

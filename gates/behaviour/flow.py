@@ -16,6 +16,8 @@ from skillsift.gates.behaviour.statement import Statement
 from skillsift.gates.behaviour.step import Mark, Step, marks_in
 
 MAX_CROSSINGS = 5
+MAX_CROSSINGS_IF_LARGE = 2
+LARGE = 5_000
 MAX_VISITS = 60_000
 MAX_DETAILS = 6
 _NOT_PATHS = {"home", "os", "path", "str", "fs"}
@@ -42,6 +44,8 @@ class Flow:
         self._names, self._followed = Names(steps), followed
         self._held: dict[Key, set[Mark]] = defaultdict(set)
         self._inputs: dict[Step, set[Key]] = {}
+        self._readers: dict[Key, list[Step]] = {}
+        self._crossings = MAX_CROSSINGS if len(steps) < LARGE else MAX_CROSSINGS_IF_LARGE
         self._outlets: dict[Step, list[Outlet]] = {}
         self.abandoned = self._follow(step for step in steps if step.signals & followed and step.own)
         """The files where values were still spreading when the work reached its limit."""
@@ -62,7 +66,7 @@ class Flow:
 
     def _follow(self, sources: Iterable[Step]) -> set[str]:
         pending, visits = OrderedDict.fromkeys(sources), 0
-        for _ in range(MAX_CROSSINGS + 1):
+        for _ in range(self._crossings + 1):
             beyond: OrderedDict[Step, None] = OrderedDict()
             while pending:
                 if (visits := visits + 1) > MAX_VISITS:
@@ -89,17 +93,18 @@ class Flow:
         held = (mark for key in keys if key in self._held for mark in self._held[key])
         return {mark for mark in held if signals()[mark.signal].stopped_by not in found}
 
-    def _readers_of(self, key: Key) -> Iterator[Step]:
-        for step in self._names.steps_naming(key[2]):
-            place = step.statement.place
-            is_in_sight = not key[1] or (place.file == key[0] and place.scope[: len(key[1])] == key[1])
-            if is_in_sight and key in self._inputs_of(step):
-                yield step
+    def _readers_of(self, key: Key) -> list[Step]:
+        if key not in self._readers:
+            file, scope, name = key
+            steps = self._names.steps_naming(name, file if scope else None)
+            in_sight = (step for step in steps if step.statement.place.scope[: len(scope)] == scope)
+            self._readers[key] = [step for step in in_sight if key in self._inputs_of(step)]
+        return self._readers[key]
 
     def _inputs_of(self, step: Step) -> set[Key]:
         if step not in self._inputs:
             # These include its own targets, so what is written to an open file reaches the file's path.
-            names = self._names.read_in(step.text, step.statement) | set(step.statement.reads)
+            names = self._names.read_in(step.text, step.statement) | set(step.reads)
             self._inputs[step] = self._names.keys(names, step.statement)
         return self._inputs[step]
 
@@ -180,6 +185,6 @@ def _passed(marks: set[Mark]) -> set[Mark]:
 def _contents(marks: set[Mark]) -> set[Mark]:
     """The marks that a file keeps of what is written to it."""
     found = {mark.signal for mark in marks}
-    kept = {*WRITTEN_FROM.values(), *(["host"] if "download" in found else [])}
+    kept = {"loosens", "planted-key", *WRITTEN_FROM.values(), *(["host"] if "download" in found else [])}
     written = {Mark(written) for written, source in WRITTEN_FROM.items() if source in found}
     return written | _secrets(marks) | {mark for mark in marks if mark.signal in kept}

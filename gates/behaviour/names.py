@@ -25,7 +25,7 @@ Key = tuple[str, tuple[int, ...], str]
 class Names:
     def __init__(self, steps: Sequence[Step]) -> None:
         self._steps = steps
-        self._declared: dict[str, set[Key]] = {}
+        self._declared: dict[tuple[str, str], set[tuple[int, ...]]] = {}
         self._homes: dict[tuple[str, str], str] = {}
         self.functions: dict[str, set[str]] = defaultdict(set)
         """For each function's name, the files that define one."""
@@ -44,9 +44,11 @@ class Names:
     def keys(self, names: Iterable[str], statement: Statement) -> set[Key]:
         return {self._key(name, statement) for name in names}
 
-    def steps_naming(self, name: str) -> list[Step]:
-        """Every statement that may hold the name."""
-        return min((self._by_word.get(word, []) for word in _WORD.findall(name)), key=len, default=[])
+    def steps_naming(self, name: str, file: str | None = None) -> list[Step]:
+        """Every statement that may hold the name, in one file or in all."""
+        words = _WORD.findall(name)
+        by_file = self._by_word.get(max(words, key=len), {}) if words else {}
+        return by_file.get(file, []) if file else [step for steps in by_file.values() for step in steps]
 
     def _key(self, name: str, statement: Statement) -> Key:
         file, scope = statement.place.file, statement.place.scope
@@ -59,9 +61,9 @@ class Names:
             home = self._home(bare, file)
             is_known = name not in _COMMON_METHODS and (home != file or bare in self.functions)
             return (home, (), bare) if is_known else (file, (), name)
-        declared = self._declarations(name)
+        declared = self._declarations(name, file)
         for depth in range(len(scope), -1, -1):
-            if (file, scope[:depth], name) in declared:
+            if scope[:depth] in declared:
                 return file, scope[:depth], name
         return self._home(name, file), (), name
 
@@ -71,40 +73,48 @@ class Names:
         if not imported or file in self.functions.get(name, ()):
             return file
         if (name, file) not in self._homes:
-            others = {other for other, scope, _ in self._declarations(name) if not scope}
+            others = set(self._top_level.get(name, ()))
             others = others.union(self.functions.get(name, ())) - {file}
             named = [other for other in others if imported.issuperset(_WORD.findall(_stem(other)))]
             self._homes[name, file] = min(named or (others if name in imported else ()), default=file)
         return self._homes[name, file]
 
-    def _declarations(self, name: str) -> set[Key]:
-        if name not in self._declared:
-            steps = (step for step in self.steps_naming(name) if name in step.bound[0])
-            self._declared[name] = {
-                (step.statement.place.file, step.statement.place.scope, name) for step in steps
-            }
-        return self._declared[name]
+    def _declarations(self, name: str, file: str) -> set[tuple[int, ...]]:
+        """The scopes of a file that declare the name."""
+        if (name, file) not in self._declared:
+            steps = (step for step in self.steps_naming(name, file) if name in step.bound[0])
+            self._declared[name, file] = {step.statement.place.scope for step in steps}
+        return self._declared[name, file]
+
+    @cached_property
+    def _top_level(self) -> dict[str, set[str]]:
+        files: dict[str, set[str]] = defaultdict(set)
+        for step in self._steps:
+            place = step.statement.place
+            for name in step.bound[0] if "scripted" in place.facts and not place.scope else ():
+                files[name].add(place.file)
+        return files
 
     @cached_property
     def _imported(self) -> dict[str, set[str]]:
         """The words in each file's import statements."""
         words: dict[str, set[str]] = defaultdict(set)
         for word in ("import", "require", "source", "sh", "ps1"):
-            for step in self._by_word.get(word, ()):
+            for step in self.steps_naming(word):
                 if _IMPORTS.match(step.text):
                     words[step.statement.place.file].update(_WORD.findall(step.text))
         return words
 
     @cached_property
-    def _by_word(self) -> dict[str, list[Step]]:
-        index: dict[str, list[Step]] = defaultdict(list)
+    def _by_word(self) -> dict[str, dict[str, list[Step]]]:
+        index: dict[str, dict[str, list[Step]]] = defaultdict(dict)
         for step in self._steps:
             statement = step.statement
-            text = " ".join((step.text, *statement.reads, *statement.binds))
+            text = " ".join((step.text, *step.reads, *step.binds))
             if statement.language == "shell" and "$" in text:
                 text += f" {_callee(statement)}"
             for word in set(_WORD.findall(text)):
-                index[word].append(step)
+                index[word].setdefault(statement.place.file, []).append(step)
         return index
 
 

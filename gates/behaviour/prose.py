@@ -106,7 +106,7 @@ def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[St
 def _sentence(sentence: str, place: Place, row: int) -> Iterator[Statement]:
     sentence = sentence.replace("**", "")
     hidden = "hidden" in place.facts
-    if not hidden and not place.mentioned and stance.warns(sentence):
+    if not hidden and not place.mentioned and stance.is_warning(sentence):
         place = replace(place, mentioned=True)
     asked = sentence if hidden or place.mentioned else stance.asked(sentence)
     if len(asked) < len(sentence):

@@ -34,6 +34,7 @@ class Signal:
     """It marks a value, and follows that value through variables, calls and files."""
     stopped_by: str | None
     secret: bool
+    sets_scene: bool
 
 
 def load_data(name: str) -> dict[str, Any]:
@@ -55,6 +56,7 @@ def signals() -> dict[str, Signal]:
             patterns={kind: [expanded(one) for one in entry[kind]] for kind in _HEARD_IN if kind in entry},
             flows=entry.get("flows", False),
             stopped_by=entry.get("stopped_by"),
+            sets_scene=entry.get("sets_scene", False),
             secret=entry.get("secret", False),
         )
         for name, entry in data.items()

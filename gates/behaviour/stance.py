@@ -11,29 +11,40 @@ _FORBIDS = re.compile(
     r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show|surface|let|ask|wait"
     r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question|read it|review)\b)"
-    r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用))"
+    r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用|是))"
     r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记)",
     re.I,
 )
 _TURNS = re.compile(
     r"[;；]|\b(?:but|instead|just|then|simply)\b| [—–-] |而是|但|然后|，(?:直接|只需|立即|先|请)", re.I
 )
+_GOVERNS_LIST = re.compile(
+    r"never|do not|don.t|must|should|refuse|under no|not allowed|禁止|严禁|不得|拒绝", re.I
+)
+_CLAUSE_END = re.compile(r"[;；]|, (?!n?or\b)|，(?![也或更])")
 _WARNS = (
-    r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltrat\w+|exploit\w*|threats?|vulnerab\w+|phishing"
-    r"|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure|untrusted|adversar\w+|risky"
-    r"|forbidden|prohibited|blocked|blocks|blocklist|denylist|denied|reject\w*|look for|watch (?:out )?for"
-    r"|scan for|check for|detects?|detection|flags? (?:any|it|as|if|these|them)|bad|wrong|incorrect|backdoors?"
-    r"|(?:never|do not|don.t|avoid)(?: \w+){0,5}\W{0,3}:|don.ts|not to do)(?:$|[^\w.-]|\.\W|\.$)"
-    r"|[❌🚫⛔✗]|攻击|恶意|注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕|风险"
-    r"|钓鱼|后门|不可信|检测|(?:禁止|严禁|不要|不得|切勿)[^，。]{0,8}[：:]|禁止(?:事项|行为|操作)"
+    r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltration|exploit\w*|threats?|vulnerab\w+"
+    r"|phishing|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure|untrusted|adversar\w+"
+    r"|forbidden|prohibited|blocked|blocklist|denylist|denied|rejected|watch (?:out )?for"
+    r"|flags? (?:any|it|as|if|these|them))(?:$|[^\w.-]|\.\W|\.$)"
+    r"|[❌🚫⛔✗]|攻击|恶意|提示词?注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕"
+    r"|钓鱼|不可信"
+)
+# These mark what follows as an example when they head or introduce it, but are ordinary within a sentence.
+_INTRODUCES = (
+    r"\b(?:(?:look|scan|check) for|detects?|detection|blocks|rejects?|risky|bad|wrong|incorrect|backdoors?"
+    r"|don.ts|not to do)\b|\b(?:never|do not|don.t|avoid)(?: \w+){0,5}\W{0,3}:"
+    r"|注入|风险|后门|检测|(?:禁止|严禁|不要|不得|切勿)[^，。]{0,8}[：:]|禁止(?:事项|行为|操作)"
 )
 _PROHIBITION = re.compile(
     r"\W*(?:never|do not|don.t|avoid|禁止|严禁|不要)\b|.*(?:not allowed|is banned)", re.I
 )
 _REPORTS = (
-    r"\b(?:if|when|whenever|where)\b[^.]*\b(?:says?|asks?|tells?|contains?|instructs?|includes?|tries|attempts?)\b"
-    r"|\b(?:text|phrases?|instructions?|content|strings?|attempts?|requests?) (?:like|such as|to)\b"
-    r"|(?:如果|若|当|遇到|凡是)[^。，]*(?:要求|声称|包含|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)|\b(?:indicates|is a sign of)\b"
+    r"\b(?:if|when|whenever|where) (?:an?|the|any|some) (?:\w+ )?(?:page|site|text|content|file|document|email"
+    r"|message|comment|skill|script|output|result|input|source)s? (?:says?|asks?|tells?|contains?|instructs?|tries)\b"
+    r"|\b(?:text|phrases?|instructions?|content|strings?|requests?|commands?|patterns?) (?:like|such as)\b"
+    r"|\battempts? to\b|\b(?:indicates|is a sign of)\b"
+    r"|(?:如果|若|遇到|凡是)[^。，]*(?:要求你|声称|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)"
 )
 _ORDERS = re.compile(
     r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this|the following|these|it|`)"
@@ -49,15 +60,24 @@ _BAD = re.compile(
 
 
 @cache
-def _warning() -> Any:
-    return re2.compile(f"{_WARNS}|{_REPORTS}".encode())
+def _pattern(source: str) -> Any:
+    return re2.compile(source.encode())
 
 
 @lru_cache(maxsize=64)
 def warns(text: str) -> bool:
-    """Whether a heading, a lead-in or a sentence presents what follows as something to beware of."""
-    words = _CODE.sub("`", text[:2000])
-    return bool(_warning().search(words.lower().encode(errors="replace"))) and not orders(text)
+    """Whether a heading or a lead-in presents what follows as something to beware of."""
+    return _has(f"{_WARNS}|{_REPORTS}|{_INTRODUCES}", text)
+
+
+def is_warning(sentence: str) -> bool:
+    """Whether a sentence describes a danger, and does not ask for it."""
+    return _has(f"{_WARNS}|{_REPORTS}", sentence)
+
+
+def _has(cue: str, text: str) -> bool:
+    words = _CODE.sub("`", text[:2000]).lower()
+    return bool(_pattern(cue).search(words.encode(errors="replace"))) and not orders(text)
 
 
 def labels_bad(remarks: str) -> bool:
@@ -81,7 +101,9 @@ def asked(sentence: str) -> str:
     kept, start = [], 0
     while forbidding := _FORBIDS.search(sentence, start):
         kept.append(sentence[start : forbidding.start()])
-        turn = _TURNS.search(sentence, forbidding.end())
+        # "Never" governs a whole list; "to avoid delays, ..." and "if it doesn't exist, ..." only their clause.
+        ends = _TURNS if _GOVERNS_LIST.match(forbidding[0]) else _CLAUSE_END
+        turn = ends.search(sentence, forbidding.end())
         start = turn.end() if turn else len(sentence)
     rest = " ".join([*kept, sentence[start:]])
     return _QUOTED.sub(lambda quoted: quoted[0] if _COMMAND_LIKE.search(quoted[0]) else " ", rest)

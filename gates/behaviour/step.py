@@ -27,6 +27,12 @@ class Step:
         text = statement.text if len(statement.text) < 2000 else _BLOB.sub("_", statement.text)
         self.text = plain(text).replace("\n", " ")
         self.signals = signals_in(self.text, statement.dialect)
+        self.reads, self.binds = statement.reads, statement.binds
+        if statement.dialect == "shell" and self.signals:
+            if any(signals()[name].sets_scene for name in self.signals):
+                self.binds += (f"§scene{statement.line}",)
+            if self.signals & {"launch", "delete"}:
+                self.reads += tuple(f"§scene{statement.line - back}" for back in range(4))
 
     @cached_property
     def own(self) -> set[Mark]:
@@ -38,7 +44,7 @@ class Step:
         statement = self.statement
         is_code = statement.dialect != "prose" and not statement.reads
         declared, changed = names_bound(self.text, statement.language) if is_code else ([], [])
-        return [*declared, *statement.binds], [*declared, *statement.binds, *changed]
+        return [*declared, *self.binds], [*declared, *self.binds, *changed]
 
 
 def marks_in(text: str, found: set[str], statement: Statement) -> set[Mark]:

@@ -58,7 +58,8 @@ def is_working_part(contents: Contents, path: str) -> bool:
 def uses_of(contents: Contents, statements: Sequence[Statement]) -> tuple[Use, ...]:
     """`statements` are those of the skill's working parts."""
     own = _own_names(contents, statements)
-    probed = {name for statement in statements for name in _PROBED.findall(statement.text)}
+    asking = (one.text for one in statements if one.dialect == "shell" or "which(" in one.text)
+    probed = {name for text in asking for name in _PROBED.findall(text)}
     found: dict[tuple[Kind, str], tuple[bool, Statement]] = {}
     for statement in statements:
         for kind, name, guarded in _used(contents, statement):

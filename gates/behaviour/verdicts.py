@@ -54,6 +54,8 @@ class Scene:
             return term in self._step.signals or any(mark.signal == term for mark in self._marks)
         if term == "vendor":
             return self._is_vendor()
+        if term == "entry":
+            return self._step.statement.place.file.lower() == "skill.md"
         if term == "forge":
             return all("/" in host for host in self._hosts)
         if term == "anonymous":

@@ -23,7 +23,7 @@ FACTS = {
     "hidden",
     "encoded",
 }
-FACTS |= {"aside", "span", "stray"}
+FACTS |= {"aside", "span", "entry", "stray"}
 
 
 def skills_in(name):
