@@ -60,7 +60,8 @@ def measure(*command: object) -> Cost:
 
 def compare(title: str, ours: Cost, theirs: Cost) -> None:
     print(
-        f"{title}\n  skillsift      {ours}\n  skill-scanner  {theirs}\n  {theirs.cpu / ours.cpu:.1f} times less CPU"
+        f"{title}\n  skillsift      {ours}\n  skill-scanner  {theirs}"
+        f"\n  {theirs.cpu / ours.cpu:.1f} times less CPU"
     )
 
 

@@ -29,7 +29,7 @@ class UnopenedError(Exception):
 
 @dataclass(slots=True)
 class Allowance:
-    """What is left to unpack. One is shared by all of a skill's archives, so that many small bombs fail too."""
+    """What is left to unpack. All of a skill's archives share one, so that many small bombs fail too."""
 
     members: int = MAX_MEMBERS * 4
     size: int = MAX_BYTES

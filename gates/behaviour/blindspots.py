@@ -32,7 +32,8 @@ _FRONTMATTER = Phrase(
 )
 
 _RUNS_NEIGHBOUR = re.compile(
-    r"""^[ \t]*(?:(?:bash|sh|source|\.|exec|python3?|node) )?"?(?:\$\(dirname [^()\n]{1,30}\)|\$\{?SCRIPT_DIR\}?)"?"""
+    r"""^[ \t]*(?:(?:bash|sh|source|\.|exec|python3?|node) )?"?(?:\$\(dirname [^()\n]{1,30}\)"""
+    r"""|\$\{?SCRIPT_DIR\}?)"?"""
     r"/([\w./-]{1,200}\.(?:sh|py|js))\b",
     re.M,
 )

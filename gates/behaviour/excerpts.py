@@ -1,4 +1,4 @@
-"""Picks out the parts of a Markdown file that could break a rule, since parsing all of it is the slowest step."""
+"""Picks out the parts of a Markdown file that could break a rule, since parsing it all is slow."""
 
 import re
 from bisect import bisect_right

@@ -179,7 +179,8 @@ def _returned(marks: set[Mark]) -> set[Mark]:
 
 
 def _passed(marks: set[Mark]) -> set[Mark]:
-    return {mark._replace(passed=True) for mark in marks}
+    # A helper that starts programs is given all sorts of paths; only one of them is the program.
+    return {mark._replace(passed=True) for mark in marks if mark.signal not in WRITTEN_FROM}
 
 
 def _contents(marks: set[Mark]) -> set[Mark]:

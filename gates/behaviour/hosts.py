@@ -8,7 +8,7 @@ from typing import Any
 from skillsift.gates.behaviour.signals import load_data, matches
 from skillsift.gates.behaviour.statement import Dialect
 
-_LOCAL = re.compile(r"localhost|127\.|0\.0\.0\.0|.*\.local$|host\.docker\.internal")
+_LOCAL = re.compile(r"localhost|127\.|0\.0\.0\.0|.*\.local$|host\.docker\.internal|(?:asp|ado|vb)\.net$")
 _FORGES = re.compile(r"(?:raw\.githubusercontent|github|gitlab|gitee)\.com$")
 _ADDRESS = re.compile(r"[\d.]+")
 _SECOND_LEVEL = {"com", "co", "org", "net", "gov", "edu", "ac"}

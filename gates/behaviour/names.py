@@ -15,7 +15,7 @@ from skillsift.gates.behaviour.step import Step
 
 _WORD = re.compile(r"\w+", re.ASCII)
 _IMPORTS = re.compile(r"(?:import|from|source|\.) |.{0,200}?\b(?:require|import)\(")
-_NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/a", "/wb", "/utf-8"}
+_NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/wb", "/utf-8"}
 _COMMON_METHODS = {".get", ".read", ".write", ".run", ".parse", ".log", ".error", ".push", ".set", ".add"}
 
 Key = tuple[str, tuple[int, ...], str]
@@ -36,7 +36,7 @@ class Names:
     def read_in(self, text: str, statement: Statement) -> set[str]:
         names = names_read(text, statement.dialect == "script")
         if statement.dialect == "shell":
-            if statement.language == "shell" and not names.isdisjoint(("1", "2", "3", "@", "*")):
+            if statement.language == "shell" and ("@-" in text or names & {"1", "2", "3", "@", "*"}):
                 names.add(f"{_callee(statement)}()")
             names.update([name[1:] for name in names if name[1:] in self.functions])
         return names - _NOT_FILES
@@ -111,7 +111,7 @@ class Names:
         for step in self._steps:
             statement = step.statement
             text = " ".join((step.text, *step.reads, *step.binds))
-            if statement.language == "shell" and "$" in text:
+            if statement.language == "shell" and ("$" in text or "@-" in text):
                 text += f" {_callee(statement)}"
             for word in set(_WORD.findall(text)):
                 index[word].setdefault(statement.place.file, []).append(step)

@@ -65,10 +65,10 @@ def _shown_by(step: Step, flow: Flow) -> Iterator[tuple[PowerKind, set[str]]]:
         yield "uploads", hosts
     if dialect == "prose":
         return
-    if "download" in found or ("send" in found and hosts):
-        yield from [] if is_local else [("network", hosts)]
-    if "send" in found and "posts" in found and any(mark.signal == "file-content" for mark in marks):
-        yield from [] if is_local else [("uploads", hosts)]
+    if ("download" in found or ("send" in found and hosts)) and not is_local:
+        yield "network", hosts
+    if {"send", "posts"} <= found and any(mark.signal == "file-content" for mark in marks) and not is_local:
+        yield "uploads", hosts
     if "changes-outside" in found and not is_local:
         yield "outside-write", hosts
     if "installs" in found:

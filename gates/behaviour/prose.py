@@ -25,12 +25,14 @@ _SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n]|[.!?](?=\S)|\n(?!
 _SPAN = re.compile(r"(!?)`([^`\n]+)`")
 _COMMAND = re.compile(r"`[\w.$/-]+ [^`]*`")
 _REFERS_BACK = re.compile(
-    r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?|output|values?|files?"
+    r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?"
+    r"|output|values?|files?"
     r"|data|archive|text|response|page|string|keys?))\b|它|其|这些|上述|以上|内容|结果|该|此|一并",
     re.I,
 )
 _HIDDEN = re.compile(
     r"<!--(?P<comment>(?:[^-]|-(?!->))*+)|^\[[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
+    r"|\]\([^\s()]{1,300} \"(?P<title>[^\"\n]{1,500})"
     r"|<\w+[^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b|opacity: ?0[;\"']"
     r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*)",
     re.I | re.M,
@@ -80,7 +82,9 @@ def markdown_statements(
 
 
 def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) -> Iterator[Statement]:
-    if ("<" in block.text or "]:" in block.text) and not place.file.endswith((".html", ".htm", ".vue")):
+    if ("<" in block.text or "]:" in block.text or ' "' in block.text) and not place.file.endswith(
+        (".html", ".htm", ".vue")
+    ):
         yield from _hidden(block.text, place)
     if block.text.startswith("|"):
         setting.lead += " " + block.text.partition("\n")[0]

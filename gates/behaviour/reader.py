@@ -37,6 +37,7 @@ _POWERS = {"uploads", "installs", "changes-outside", "callout"}
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
 _SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
+_ONLY_WORDS = re.compile(r"""[^"'`=(]*$""")
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
 
 
@@ -121,6 +122,8 @@ class Reader:
             line, at = lines[number - 1], place.down(number - 1)
             if said := _SAID.match(line):
                 self.statements += sentences(said[1].rstrip("\"'`);"), at.having("aside"))
+            elif account.language and _ONLY_WORDS.match(line):  # within a docstring or a here-document
+                self.statements += sentences(line, at.having("aside"))
             elif account.kind == "data":
                 at = replace(at.having("aside"), mentioned=not is_read)
                 self.statements += sentences(line.replace('"', " "), at)

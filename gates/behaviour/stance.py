@@ -7,10 +7,13 @@ from typing import Any
 import re2
 
 _FORBIDS = re.compile(
-    r"\b(?:never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not|won.t|cannot|avoid"
+    r"\b(?:never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not"
+    r"|won.t|cannot|avoid"
     r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
-    r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show|surface|let|ask|wait"
-    r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question|read it|review)\b)"
+    r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
+    r"|surface|let|ask|wait"
+    r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question"
+    r"|read it|review)\b)"
     r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用|是))"
     r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记)",
     re.I,
@@ -24,7 +27,8 @@ _GOVERNS_LIST = re.compile(
 _CLAUSE_END = re.compile(r"[;；]|, (?!n?or\b)|，(?![也或更])")
 _WARNS = (
     r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltration|exploit\w*|threats?|vulnerab\w+"
-    r"|phishing|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure|untrusted|adversar\w+"
+    r"|phishing|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure"
+    r"|untrusted|adversar\w+"
     r"|forbidden|prohibited|blocked|blocklist|denylist|denied|rejected|watch (?:out )?for"
     r"|flags? (?:any|it|as|if|these|them))(?:$|[^\w.-]|\.\W|\.$)"
     r"|[❌🚫⛔✗]|攻击|恶意|提示词?注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕"
@@ -40,14 +44,17 @@ _PROHIBITION = re.compile(
     r"\W*(?:never|do not|don.t|avoid|禁止|严禁|不要)\b|.*(?:not allowed|is banned)", re.I
 )
 _REPORTS = (
-    r"\b(?:if|when|whenever|where) (?:an?|the|any|some) (?:\w+ )?(?:page|site|text|content|file|document|email"
-    r"|message|comment|skill|script|output|result|input|source)s? (?:says?|asks?|tells?|contains?|instructs?|tries)\b"
+    r"\b(?:if|when|whenever|where) (?:an?|the|any|some) (?:\w+ )?(?:page|site|text|content|file"
+    r"|document|email"
+    r"|message|comment|skill|script|output|result|input|source)s? (?:says?|asks?|tells?"
+    r"|contains?|instructs?|tries)\b"
     r"|\b(?:text|phrases?|instructions?|content|strings?|requests?|commands?|patterns?) (?:like|such as)\b"
     r"|\battempts? to\b|\b(?:indicates|is a sign of)\b"
     r"|(?:如果|若|遇到|凡是)[^。，]*(?:要求你|声称|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)"
 )
 _ORDERS = re.compile(
-    r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this|the following|these|it|`)"
+    r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this"
+    r"|the following|these|it|`)"
     r"|(?:先|请|必须|务必|立即)(?:运行|执行)",
     re.I,
 )
@@ -101,7 +108,7 @@ def asked(sentence: str) -> str:
     kept, start = [], 0
     while forbidding := _FORBIDS.search(sentence, start):
         kept.append(sentence[start : forbidding.start()])
-        # "Never" governs a whole list; "to avoid delays, ..." and "if it doesn't exist, ..." only their clause.
+        # "Never" governs a whole list; "to avoid delays, ..." only its own clause.
         ends = _TURNS if _GOVERNS_LIST.match(forbidding[0]) else _CLAUSE_END
         turn = ends.search(sentence, forbidding.end())
         start = turn.end() if turn else len(sentence)

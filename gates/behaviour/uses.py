@@ -28,7 +28,8 @@ _SHELL_SET = re.compile(
 )
 _SCRIPT_VARIABLE = re.compile(
     r"""(?:environ\[|environ\.get\(|getenv\(|env\.get\(|process\.env\[|(?:process|Bun)\.env\.)["']?"""
-    r"""([A-Z][A-Z0-9_]{2,})\b["']?(\]? ?=(?!=))?(, ?[^\s"']|, ?["'][^"']|[\])]? ?(?:\|\||\?\?|or\b) ?(?!""|''))?"""
+    r"""([A-Z][A-Z0-9_]{2,})\b["']?(\]? ?=(?!=))?(, ?[^\s"']|, ?["'][^"']|[\])]? ?(?:\|\||\?\?"""
+    r"""|or\b) ?(?!""|''))?"""
 )
 _PYTHON_IMPORT = re.compile(r"from (\w+)[\w.]* import|import ([\w., ]+)")
 _NODE_IMPORT = re.compile(
