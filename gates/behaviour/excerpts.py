@@ -31,11 +31,11 @@ def headings_above(text: str, line: int) -> tuple[str, ...]:
     return sections[bisect_right([start for start, _, _ in sections], line) - 1][2]
 
 
-def near(blocks: Sequence[Block], lines: Sequence[int]) -> set[int]:
+def near(blocks: Sequence[Block], lines: Sequence[int], reach: int = _BLOCKS_AFTER) -> set[int]:
     """The positions of the blocks that hold one of the lines, or that may refer back to one that does."""
     starts = [block.line for block in blocks]
     holding = {bisect_right(starts, line) - 1 for line in lines}
-    return {index + after for index in holding for after in range(_BLOCKS_AFTER + 1)}
+    return {index + after for index in holding for after in range(reach + 1)}
 
 
 def _sections(text: str) -> list[tuple[int, int, tuple[str, ...]]]:

@@ -52,7 +52,8 @@ class Flow:
 
     def marks(self, step: Step) -> set[Mark]:
         """All that a statement holds or takes in."""
-        return step.own | self._carried(self._inputs_of(step), step.signals) if self._held else step.own
+        carried = self._carried(self._inputs_of(step), step.signals) if self._held else set()
+        return step.own | (_things(carried) if step.statement.dialect == "prose" else carried)
 
     def acted_on(self, step: Step, act: str) -> set[str]:
         """The marks and the signals of whatever the statement sends, runs, writes or deletes."""
@@ -105,6 +106,10 @@ class Flow:
         if step not in self._inputs:
             # These include its own targets, so what is written to an open file reaches the file's path.
             names = self._names.read_in(step.text, step.statement) | set(step.reads)
+            # One parameter is not made from another.
+            names.difference_update(
+                step.statement.binds if step.statement.reads and step.statement.dialect == "script" else ()
+            )
             self._inputs[step] = self._names.keys(names, step.statement)
         return self._inputs[step]
 
@@ -172,6 +177,11 @@ def _file_name(path: str, statement: Statement) -> str:
 
 def _secrets(marks: set[Mark]) -> set[Mark]:
     return {mark for mark in marks if signals()[mark.signal].secret}
+
+
+def _things(marks: set[Mark]) -> set[Mark]:
+    """What a sentence can refer back to: a secret, a file or an address, but not an act."""
+    return {mark for mark in marks if mark.signal not in ("loosens", "traps", "redirects", "callout")}
 
 
 def _returned(marks: set[Mark]) -> set[Mark]:

@@ -7,7 +7,6 @@ from itertools import islice
 from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests, stance
-from skillsift.gates.behaviour.commands import commands_in
 from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
 from skillsift.gates.behaviour.prose import markdown_statements, sentences
 from skillsift.gates.behaviour.rules import leads
@@ -87,7 +86,9 @@ class Reader:
                 self.statements += sentences(line.partition(": ")[2].strip("\"'") or line, place.down(row))
         self._start(list(manifests.hook_commands(contents)))
         survey, blocks = Survey(plain(contents.document.text)), contents.blocks(contents.entry)
-        wanted = near(blocks, survey.lines(leads(survey, grave_only=False) | _POWERS))
+        grave = leads(survey)
+        lesser = (leads(survey, grave_only=False) | _POWERS) - grave
+        wanted = near(blocks, survey.lines(grave)) | near(blocks, survey.lines(lesser), reach=0)
         self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=True)
         self._code(nested)
 
@@ -140,6 +141,8 @@ class Reader:
                 raise TooComplexError
             self.statements += statements
             if language in _PARSED_SCRIPTS:
+                from skillsift.gates.behaviour.commands import commands_in  # most skills have no script
+
                 self.statements += commands_in(statements)
             pending += [(code, kind, replace(at, depth=at.depth + 1)) for code, kind, at in inner]
 

@@ -11,6 +11,17 @@ from skillsift.queries.language import Phrase
 
 # From less common to more. A signal that is not listed is rarer than all of these.
 _COMMON = (
+    "sweep",
+    "encrypts",
+    "every-remote",
+    "irreversible",
+    "launches",
+    "elsewhere",
+    "loosens",
+    "redirects",
+    "traps",
+    "covert",
+    "planted-key",
     "concealment",
     "unasked",
     "callout",
@@ -18,6 +29,7 @@ _COMMON = (
     "token",
     "posts",
     "delete",
+    "here",
     "host",
     "run",
     "launch",

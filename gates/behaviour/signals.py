@@ -1,5 +1,6 @@
 """Signals: the small facts about a statement that rules combine. Their patterns are in data/signals.toml."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ import re2
 from skillsift.gates.behaviour.lexing import arguments
 from skillsift.gates.behaviour.statement import Dialect
 
+_GROUP = re.compile(r"\(\?P<\w+>")
 MAX_MATCHES = 12
 WRITTEN_FROM = {"fetched": "download", "unpacked": "decoded"}
 """The mark that a file gets, for each mark on what is written to it."""
@@ -64,45 +66,35 @@ def signals() -> dict[str, Signal]:
 
 
 class Survey:
-    """The signals of every dialect in a whole file, each confirmed only when it is asked about.
-
-    One pass finds which patterns have their fixed words in the text. Most have not, and are never run.
-    """
+    """The signals of every dialect in a whole file, each looked for only when it is asked about."""
 
     def __init__(self, text: str) -> None:
         self._data = text.encode()
-        self._engine = _engine(scripts_only=False)
-        self._candidates: dict[str, list[int]] = {}
         self._known: dict[str, bool] = {}
-        for index in self._engine.filter.Match(self._data, potential=True) or ():
-            self._candidates.setdefault(self._engine.names[None][index], []).append(index)
 
     def __contains__(self, name: str) -> bool:
         if name not in self._known:
-            self._known[name] = any(pattern.search(self._data) for pattern in self._patterns(name))
+            self._known[name] = bool(_any_of((name,)).search(self._data))
         return self._known[name]
 
     def has_all(self, names: Sequence[str]) -> bool:
-        return all(map(self._candidates.__contains__, names)) and all(map(self.__contains__, names))
+        return False not in map(self._known.get, names) and all(map(self.__contains__, names))
 
     def lines(self, names: Iterable[str]) -> list[int]:
         """The lines, counted from 1, where any of these signals stands."""
-        patterns = (pattern for name in names if name in self for pattern in self._patterns(name))
-        return _lines_matching(patterns, self._data)
-
-    def _patterns(self, name: str) -> list[Any]:
-        return [self._engine.patterns[index] for index in self._candidates.get(name, ())]
+        known = self._known
+        return _lines_matching((_any_of((name,)) for name in names if known.get(name, True)), self._data)
 
 
 def lines_with(names: tuple[str, ...], text: str) -> list[int]:
-    """As `Survey.lines`, and quicker for a few signals."""
+    """As `Survey.lines`, in one pass."""
     return _lines_matching([_any_of(names)], text.encode())
 
 
 @cache
 def _any_of(names: tuple[str, ...]) -> Any:
     patterns = (one for name in names for listed in signals()[name].patterns.values() for one in listed)
-    return re2.compile(f"(?m){'|'.join(patterns)}".encode())
+    return re2.compile(f"(?m){_GROUP.sub('(?:', '|'.join(patterns))}".encode())
 
 
 def _lines_matching(patterns: Iterable[Any], data: bytes) -> list[int]:

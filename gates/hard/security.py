@@ -1,5 +1,6 @@
 """The security gate: nothing critical is done, and all the code that can run was read."""
 
+import re
 from collections.abc import Sequence
 from posixpath import dirname
 
@@ -72,7 +73,7 @@ def _unread(spots: Sequence[Blindspot]) -> GateResult:
 
 
 def _is_own_code(reference: Reference, subject: Subject) -> bool:
-    """A bare `scripts/deploy.sh` in the prose of a skill with no such folder is the user's own script."""
+    """A sample's `scripts/deploy.sh`, in a skill with no such folder, is a script of the user's project."""
     if not reference.runs:
         return False
     folders = {dirname(file.path) for file in subject.evidence.files}
@@ -80,5 +81,6 @@ def _is_own_code(reference: Reference, subject: Subject) -> bool:
         reference.path.startswith("../")
         or reference.quote.file != subject.evidence.entry
         or dirname(reference.path) in folders
+        or bool(re.search(rf"`\w+ {re.escape(reference.path)}", reference.quote.quote))
         or f"}}/{reference.path}" in reference.quote.quote
     )
