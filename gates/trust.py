@@ -25,6 +25,11 @@ _SAFETY: dict[str, Literal["pass", "fail", "incomplete"]] = {
 }
 _UNVERIFIED = Phrase(en="Not verified on the target: {names}.", zh="尚未在目标环境中验证：{names}。")
 _UNREAD_FILE = Phrase(en="{file}: {reason}", zh="{file}：{reason}")
+_LEFT_OUT = Phrase(
+    en="It lies at the root of a larger project. {count} files that it doesn't refer to were not read, "
+    "and are not installed with it.",
+    zh="它位于一个更大项目的根目录。有 {count} 个它没有引用的文件未被读取，也不会随它安装。",
+)
 _NOT_READ = Phrase(en="Its files were not read.", zh="没有读到它的文件。")
 _READ_AGAIN = Phrase(en="Check it again once its files can be read.", zh="等文件可以读取后再检查一次。")
 
@@ -38,6 +43,7 @@ def trust_record(subject: Subject, policy: Policy) -> TrustRecord:
     unverified = [need.name for need in needs if need.mandatory and need.status != "verified"]
     unread = list(_unread(subject))
     unsure = [_UNVERIFIED.format(names=", ".join(unverified))] if unverified else []
+    unsure += [_LEFT_OUT.format(count=subject.left_out)] if subject.left_out else []
     licence = governing(subject)
     powers = _powers(subject)
     misnamed = header.name and subject.origin.path != "." and header.name != subject.origin.folder

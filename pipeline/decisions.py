@@ -47,6 +47,10 @@ def waive(workspace: Workspace, skill: str, decision: Decision) -> tuple[TrustRe
     ]
     replaced = {(waiver.key, waiver.gate, waiver.rule) for waiver in granted}
     path = workspace.settings.waivers
+    if record.origin.holds(path.absolute()):
+        raise InputError(
+            "A waiver inside its own skill counts for nothing. Run this from the project's folder."
+        )
     with FileLock(workspace.settings.home / "waivers.lock"):
         kept = [
             waiver for waiver in read_waivers(path) if (waiver.key, waiver.gate, waiver.rule) not in replaced

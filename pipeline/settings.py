@@ -22,7 +22,7 @@ from skillsift.pipeline.matching.settings import MatchingSettings
 from skillsift.pipeline.sandbox.settings import TrialSettings
 from skillsift.pipeline.sources.settings import SourceSettings
 from skillsift.pipeline.usage.settings import UsageSettings
-from skillsift.pipeline.userfiles import explain, read_data
+from skillsift.pipeline.userfiles import explain, from_home, read_data
 from skillsift.queries.language import Language
 
 
@@ -73,6 +73,11 @@ class Settings(BaseSettings):
     @classmethod
     def _any_letter_case(cls, value: object) -> object:
         return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("out", "environment", "waivers")
+    @classmethod
+    def _from_home(cls, path: Path | None) -> Path | None:
+        return path and from_home(path)
 
     @property
     def home(self) -> Path:

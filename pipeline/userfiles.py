@@ -17,9 +17,14 @@ MAX_BYTES = 20_000_000
 T = TypeVar("T")
 
 
+def from_home(path: Path) -> Path:
+    """A shell leaves `~` alone in `--out=~/x`, and a settings file has no shell."""
+    return Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path
+
+
 def read_text(path: Path) -> str:
     try:
-        with path.open("rb") as stream:
+        with from_home(path).open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}. Check the path.") from error

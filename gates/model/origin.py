@@ -1,5 +1,6 @@
 """Where a skill comes from."""
 
+from pathlib import PurePath
 from typing import Literal
 
 from skillsift.queries.language import Phrase, Value
@@ -31,6 +32,11 @@ class Origin(Value):
     """`missing`: it is listed, but not in its repository. `unknown`: we could not tell."""
     detail: Phrase | None = None
     """Why it is missing or unknown, with any successor."""
+
+    def holds(self, path: PurePath) -> bool:
+        """Whether this absolute path lies within the skill's folder on this machine."""
+        folder = self.location if self.kind == "local" else self.checkout
+        return folder is not None and path.is_relative_to(folder)
 
     @property
     def identity(self) -> str:

@@ -33,6 +33,8 @@ class Subject(Value):
     """The ids of the files that hold those terms, so that a waiver lapses when one changes."""
     siblings: tuple["Subject", ...] = ()
     """Every other skill that it requires, directly or not. Their own `siblings` are empty."""
+    left_out: int = 0
+    """For a skill at the root of a larger project: that project's other files."""
     absent: tuple[Reference, ...] = ()
     """References to files that are nowhere in its place."""
 

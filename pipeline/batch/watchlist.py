@@ -10,7 +10,7 @@ from skillsift.gates.model.licence import IntendedUse
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.stages.conditions import Condition
 from skillsift.pipeline.stages.stepfile import WrittenSteps
-from skillsift.pipeline.userfiles import read_data, validated
+from skillsift.pipeline.userfiles import from_home, read_data, validated
 from skillsift.queries.language import Language, Value
 from skillsift.reports.view import Format
 
@@ -65,7 +65,7 @@ class Options(Value):
 
     def anchored(self, folder: Path) -> Self:
         """Paths in a watchlist start from its own folder, since a scheduler may start anywhere."""
-        paths = {key: folder / value.expanduser() for key, value in self if isinstance(value, Path)}
+        paths = {key: folder / from_home(value) for key, value in self if isinstance(value, Path)}
         places = self.places and [_anchored(place, folder) for place in self.places]
         return self.model_copy(update={**paths, "places": places})
 

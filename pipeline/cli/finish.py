@@ -10,6 +10,7 @@ from skillsift.gates.model.run import Run
 from skillsift.pipeline.cli.console import complain, emit, inform
 from skillsift.pipeline.cli.options import Shared
 from skillsift.pipeline.errors import InputError, UnreachableError
+from skillsift.pipeline.home import state_home
 from skillsift.pipeline.stages.conditions import holding
 from skillsift.pipeline.stages.outcome import Outcome
 from skillsift.pipeline.userfiles import write_atomically
@@ -23,7 +24,7 @@ def finish(shared: Shared, outcome: Outcome, out: Path, fail_on: Collection[str]
     run = outcome.run
     emit(render(run, shared.format, shared.view(run.language)))
     if run.id is not None:
-        inform(f"Report: {write_report(shared, run, out)}")
+        inform(f"Report: {write_report(shared, run, out if shared.out else _outside_skills(out, run))}")
     for error in outcome.errors:
         complain(str(error))
     if any(isinstance(error, InputError) for error in outcome.errors):
@@ -32,6 +33,12 @@ def finish(shared: Shared, outcome: Outcome, out: Path, fail_on: Collection[str]
         raise UnreachableError(outcome.why_nothing())
     if not holding(run).isdisjoint(fail_on):
         raise typer.Exit(CONDITION_HOLDS)
+
+
+def _outside_skills(out: Path, run: Run) -> Path:
+    """A report written into a skill would change its fingerprint, and be scanned next time."""
+    is_inside = any(record.origin.holds(out.absolute()) for record in run.records)
+    return state_home() / "reports" if is_inside else out
 
 
 def write_report(shared: Shared, run: Run, out: Path) -> Path:

@@ -34,7 +34,7 @@ def report_command(
         stored = workspace.store.runs.load(run)
     emit(render(stored, shared.format, shared.view(stored.language)))
     if shared.out:
-        inform(f"Report: {write_report(shared, stored, shared.out)}")
+        inform(f"Report: {write_report(shared, stored, workspace.settings.out)}")
 
 
 @takes("format", "lang", "technical")

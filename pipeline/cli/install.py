@@ -12,6 +12,7 @@ from skillsift.pipeline.cli.options import Shared, takes
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.installer.lockfile import read_lock, require_lock
 from skillsift.pipeline.installer.verify import differences
+from skillsift.pipeline.userfiles import from_home
 from skillsift.reports import installing
 
 if TYPE_CHECKING:
@@ -146,10 +147,10 @@ def _plan(
     if not (targets or run or update):
         return plan_restore(workspace, require_lock())
     agent = workspace.settings.agent
-    if update and not run and not (targets and (dest or agent)):
+    if update and not run and not any("/" in target for target in targets):
         lock = require_lock()
         if unknown := set(targets) - {each.name for each in lock}:
-            raise InputError(f"skillsift.lock has no skill {min(unknown)!r}. Give its name, or add --dest.")
+            raise InputError(f"skillsift.lock has no skill {min(unknown)!r}. Check the name.")
         wanted = (each for each in lock if each.name in targets or (each.requested and not targets))
         return plan_install(workspace, [choose.updated(workspace, each) for each in wanted], None, lock)
     if not dest and not agent:
@@ -158,4 +159,4 @@ def _plan(
     choices = [choose.named(workspace, target) for target in targets] + (
         choose.of_stack(workspace, run) if run else []
     )
-    return plan_install(workspace, choices, Path(os.path.normpath(folder.absolute())), read_lock())
+    return plan_install(workspace, choices, Path(os.path.normpath(from_home(folder).absolute())), read_lock())

@@ -19,8 +19,8 @@ def apply(workspace: Workspace, plan: InstallPlan) -> None:
         replaced = [step.replaces for step in plan.steps if step.replaces]
         _take_out(changes, replaced, staying=[each for each in before if each not in replaced])
         for step in plan.steps:
+            keep_for_restores(workspace, step.files)
             if step.placed.action != "keep":
-                keep_for_restores(workspace, step.files)
                 changes.add(step.locked.path, step.files)
         changes.commit(None if list(lock.values()) == before else lock_text(lock.values()))
     _refresh_triggers(workspace)
@@ -39,15 +39,20 @@ def remove(workspace: Workspace, names: Sequence[str], force: bool) -> list[Lock
             )
         staying = [each for each in lock if each in roots or each.folder in needed]
         going = [each for each in lock if each not in staying]
-        for each in going:
+        deleted = [each for each in going if force or not each.adopted]
+        for each in deleted:
             _check_is_ours(each, force)
-        _take_out(changes, going, staying)
+        _take_out(changes, deleted, [each for each in lock if each not in deleted])
         changes.commit(lock_text(staying))
-    gone = {name for each in going for name in (each.name, each.path.name)}
+    for each in (each for each in going if each not in deleted):
+        workspace.progress.warn(
+            f"{each.folder} was there before skillsift pinned it, so it is only unpinned."
+        )
+    gone = {name for each in deleted for name in (each.name, each.path.name)}
     if (profile := read_profile()) and gone.intersection(profile.active_skills):
         write_profile(workspace.clock(), remove=gone)
     _refresh_triggers(workspace)
-    return going
+    return deleted
 
 
 def _answering_to(name: str, lock: Sequence[Locked]) -> list[Locked]:

@@ -1,9 +1,12 @@
 """How an installed skill compares with the place that it came from."""
 
+import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from skillsift.gates.diffs import changed_files
+from skillsift.gates.model.files import LINK
 from skillsift.gates.model.installation import Drift
 from skillsift.pipeline.git.command import GitError
 from skillsift.pipeline.places.candidate import Candidate
@@ -59,6 +62,10 @@ def compare_with_upstream(workspace: Workspace, skill: Installed) -> Compared:
         )
     if not differing:
         return Compared("same", None, upstream)
+    if moved is None and provenance.content_hash:
+        # Only a match is proof, since that installer orders files by the user's locale.
+        hashes = {_content_hash(upstream): False, _content_hash(skill.candidate): True}
+        moved = hashes.get(provenance.content_hash)
     if moved is None and _was_once_upstream(differing, ours, upstream):
         moved = True
     drift: Drift = "differs" if moved is None else "upstream-changed" if moved else "edited"
@@ -95,6 +102,17 @@ def _has_moved(provenance: Provenance, upstream: Candidate) -> bool | None:
     except GitError:
         return None
     return now.strip() != provenance.tree
+
+
+def _content_hash(candidate: Candidate) -> str:
+    """As the `skills` installer takes it: each file's path and then its bytes."""
+    storage = candidate.snapshot.storage
+    with suppress(GitError):
+        storage.prefetch(candidate.manifest.files.values())
+    with storage.reader() as read:
+        files = sorted(candidate.manifest.read(read).files, key=lambda file: file.path.casefold())
+    regular = (file for file in files if file.mode != LINK)
+    return hashlib.sha256(b"".join(file.path.encode() + (file.data or b"") for file in regular)).hexdigest()
 
 
 def _was_once_upstream(paths: list[str], ours: Mapping[str, tuple[str, str]], upstream: Candidate) -> bool:

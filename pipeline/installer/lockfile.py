@@ -37,6 +37,8 @@ class Locked(Value):
     license: str | None = None
     requested: bool = True
     """False for a skill that is here only because another requires it."""
+    adopted: bool = False
+    """Its folder was there already, so `remove` only unpins it."""
     requires: tuple[str, ...] = ()
     """The folders of the skills that it requires."""
     files: dict[str, LockedFile]

@@ -119,6 +119,8 @@ def _step(
         },
     )
     action, diff = _action(locked, old, files)
+    if action == "keep" and (old is None or old.adopted):
+        locked = locked.model_copy(update={"adopted": True})
     about = {"name": record.name, "identity": record.identity, "folder": locked.folder, "record": record}
     placed = Placed.model_validate(
         about | {"action": action, "files": len(files), "diff": diff, "notes": notes}

@@ -1,5 +1,7 @@
 """A skill that has been located, though only its SKILL.md has been read."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import basename, relpath
@@ -8,10 +10,11 @@ from skillsift.gates.model.files import Bundle, SkillFile
 from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.standing import Sighting
 from skillsift.gates.reading.inventory import fingerprint
+from skillsift.pipeline.errors import UnreachableError
 from skillsift.pipeline.git.objects import Entry
-from skillsift.pipeline.places.boundary import own_paths
+from skillsift.pipeline.places.boundary import boundary
 from skillsift.pipeline.places.snapshot import Snapshot, parent, printable
-from skillsift.pipeline.places.storage import MAX_FILE_BYTES, Reader, read_files
+from skillsift.pipeline.places.storage import Reader, read_files
 from skillsift.queries.text import decode
 
 
@@ -23,6 +26,7 @@ class Manifest:
     entry_file: str
     files: dict[str, Entry]
     unlisted: bool
+    left_out: int = 0
 
     def relative(self, path: str) -> str:
         inside = path.removeprefix(f"{self.folder}/")
@@ -70,9 +74,9 @@ class Candidate:
 
     @cached_property
     def manifest(self) -> Manifest:
-        paths, unlisted = own_paths(self.snapshot, self.folder, self._instructions)
+        paths, unlisted, left_out = boundary(self.snapshot, self.entry_file, self._text_of)
         files = self.snapshot.entries(paths) | {self.entry_file: self.entry}
-        return Manifest(self.folder, self.entry_file, files, unlisted)
+        return Manifest(self.folder, self.entry_file, files, unlisted, left_out)
 
     @cached_property
     def origin(self) -> Origin:
@@ -95,10 +99,12 @@ class Candidate:
             }
         )
 
-    def _instructions(self) -> str:
-        self.snapshot.storage.prefetch([self.entry])
+    def _text_of(self, paths: Collection[str]) -> str:
+        entries = self.snapshot.entries(paths)
+        with suppress(UnreachableError):  # they then count as unread, when the skill is read in full
+            self.snapshot.storage.prefetch(entries.values())
         with self.snapshot.storage.reader() as read:
-            return decode(read(self.entry_file, self.entry, MAX_FILE_BYTES).data or b"") or ""
+            return "\n".join(decode(file.data or b"") or "" for file in read_files(read, entries).values())
 
 
 def candidates_in(snapshot: Snapshot, entry_files: list[str]) -> list[Candidate]:

@@ -40,6 +40,11 @@ class RepositorySnapshot(Snapshot):
         )
         return [path for path in found if path and self._tree[path].mode != LINK]
 
+    def out_of_sight(self, within: str, mode: str) -> list[str]:
+        """Submodules, or SKILL.md files that are links, at or below the folder."""
+        paths = (path for path in self.paths_under(within) if self._tree[path].mode == mode)
+        return [path for path in paths if mode != LINK or basename(path).lower() == "skill.md"]
+
     def paths_under(self, folder: str) -> list[str]:
         if folder == ".":
             return self._paths

@@ -9,13 +9,14 @@ from urllib.parse import unquote, urlsplit
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.git.command import without_credentials
 
-_SUFFIX = r"(?::(?P<path>[^:]*?))?(?:@(?P<revision>[^@:\s]+))?"
+_SUFFIX = r"(?::(?P<path>.*?))?(?:(?<!/)@(?P<revision>[^@:\s]+))?"
 _SHORTHAND = re.compile(rf"(?P<repository>[A-Za-z0-9][\w-]*/[\w.-]+){_SUFFIX}", re.ASCII)
 _HOSTED = re.compile(rf"(?P<repository>\w[\w-]*(?:\.[\w-]+)+(?::\d+)?(?:/[\w.~-]+)+){_SUFFIX}", re.ASCII)
 _URL = re.compile(
     rf"(?P<url>(?:(?:https?|ssh)://(?!-)[^/\s]+/|file:///|\w[\w.-]*@\w[\w.-]*:)[^:@\n]+?){_SUFFIX}"
 )
 _PAGE = re.compile(r"(?P<url>https?://[^/\s]+/[^/]+/[^?#]+?)/(?:-/)?(?:tree|blob)/(?P<rest>[^?#]+).*")
+_QUERY = re.compile(r"^(https?://[^/\s]+/[^:?#]*)[?#].*")
 _SCP = re.compile(r"\w[\w.-]*@(\w[\w.-]*):/?(.+)")
 
 
@@ -53,7 +54,7 @@ def parse_target(text: str, github_url: str) -> Target:
     if page := _PAGE.fullmatch(text):
         revision, _, folder = unquote(page["rest"]).partition("/")
         return GitTarget(page["url"], _folder(folder, text), revision, from_page=True)
-    if match := _URL.fullmatch(re.sub(r"(?<=\w)[?#].*", "", text)):
+    if match := _URL.fullmatch(_QUERY.sub(r"\1", text)):
         url = match["url"].rstrip("/")
     elif match := _SHORTHAND.fullmatch(text):
         url = f"{github_url.rstrip('/')}/{match['repository']}"

@@ -12,18 +12,22 @@ MAX_FOLDERS = 500_000
 MAX_DEPTH = 40
 
 
-def walk(folder: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
-    """Each snapshot under the folder, with the paths of its SKILL.md files."""
-    found = _walk(folder, github_url)
+def walk(folder: Path, github_url: str, skipped: list[str]) -> dict[FolderSnapshot, list[str]]:
+    """Each snapshot under the folder, with the paths of its SKILL.md files.
+
+    `skipped` gets what may be a skill but was not read: a link that leads elsewhere, or an unreadable folder.
+    """
+    found = _walk(folder, github_url, skipped)
     # Installers link skills into an agent's folder. Only such links, at the top, are followed.
     for link in sorted(child for child in folder.iterdir() if child.is_symlink()):
         real = Path(os.path.realpath(link))
         if not is_skill(folder) and not real.is_relative_to(folder) and is_skill(real):
-            found |= _walk(real, github_url)
+            found |= _walk(real, github_url, skipped)
+            skipped.remove(str(link))
     return found
 
 
-def _walk(top: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
+def _walk(top: Path, github_url: str, skipped: list[str]) -> dict[FolderSnapshot, list[str]]:
     found: dict[FolderSnapshot, list[str]] = {}
     pending = [(str(top), 0, _enclosing(top, github_url))]
     for _ in range(MAX_FOLDERS):
@@ -33,7 +37,11 @@ def _walk(top: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
         try:
             children = list(os.scandir(folder))
         except OSError:
+            skipped.append(folder)
             continue
+        skipped += [
+            child.path for child in children if child.is_symlink() and _hides_a_skill(Path(child.path), top)
+        ]
         if depth and any(child.name == ".git" for child in children):
             snapshot = CheckoutSnapshot(Path(folder), ".", github_url)
         if name := entry_name([child.name for child in children if child.is_file(follow_symlinks=False)]):
@@ -44,6 +52,14 @@ def _walk(top: Path, github_url: str) -> dict[FolderSnapshot, list[str]]:
         if depth < MAX_DEPTH:
             pending += [(path, depth + 1, snapshot) for path in sorted(folders, reverse=True)]
     raise InputError(f"{top} holds over {MAX_FOLDERS:,} folders. Name one that is nearer to the skills.")
+
+
+def _hides_a_skill(link: Path, top: Path) -> bool:
+    """A link to a skill within the place hides nothing: that skill is found where it lies."""
+    real = Path(os.path.realpath(link))
+    if link.name.lower() == "skill.md":
+        return not (real.is_relative_to(top) and real.name == link.name)
+    return not real.is_relative_to(top) and (is_skill(real) or link.name == "skills")
 
 
 def _enclosing(folder: Path, github_url: str) -> FolderSnapshot:
@@ -63,4 +79,7 @@ def _enclosing(folder: Path, github_url: str) -> FolderSnapshot:
 
 
 def is_skill(folder: Path) -> bool:
-    return any(folder.glob("[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]"))
+    try:
+        return entry_name([child.name for child in folder.iterdir()]) is not None
+    except OSError:
+        return False

@@ -115,11 +115,14 @@ def _called(shelf: Shelf, path: Path, header: Header) -> str:
 
 
 def _skills_in(workspace: Workspace, folder: Path) -> dict[Path, Candidate]:
+    skipped: list[str] = []
     try:
-        found = walk(folder, workspace.settings.git.github_url)
+        found = walk(folder, workspace.settings.git.github_url, skipped)
     except (OSError, InputError) as error:
         workspace.progress.warn(f"Can't list the skills in {folder}: {error}")
         return {}
+    for path in (path for path in skipped if Path(path) != folder):
+        workspace.progress.warn(f"Not read, since it is a link or can't be listed: {path}")
     return {
         snapshot.root / parent(candidate.entry_file): candidate
         for snapshot, paths in found.items()

@@ -38,6 +38,8 @@ class Provenance:
     """A branch, tag or commit; for a registry, the version."""
     tree: str | None = None
     """The git tree id that the folder had when it was installed."""
+    content_hash: str | None = None
+    """The `skills` installer's SHA-256 of the folder, where it had no tree id."""
     rewritten: bool = False
     """The installer edits SKILL.md, so it never equals upstream's."""
     license: str | None = None
@@ -108,7 +110,9 @@ class Provenances:
     def _from_entry(self, lock: Path, source: str, entry: dict[str, Any]) -> Provenance:
         if entry.get("sourceType") == "local":
             folder = str(real_path(lock.parent / source))
-            return Provenance("skills", lock, folder, folder, is_local=True)
+            return Provenance(
+                "skills", lock, folder, folder, content_hash=_content_hash(entry), is_local=True
+            )
         if entry.get("sourceType") == "well-known" or "/" not in source:
             return Provenance("skills", lock, source)
         shorthand = f"{self._github_url.rstrip('/')}/{source}"
@@ -122,6 +126,7 @@ class Provenances:
             parent(path) if path and path.lower().endswith("skill.md") else path,
             text(entry.get("pinnedRef")) or text(entry.get("ref")),
             _tree(entry.get("skillFolderHash")),
+            _content_hash(entry),
         )
 
     def _repository(self, url: str) -> str | None:
@@ -146,6 +151,11 @@ def _recorded_by_us(lock: Path) -> dict[Path, Provenance]:
         folder = real_path(lock.parent / Path(skill.folder).expanduser())
         found[folder] = replace(provenance, license=skill.license)
     return found
+
+
+def _content_hash(entry: dict[str, Any]) -> str | None:
+    recorded = text(entry.get("computedHash")) or text(entry.get("skillFolderHash"))
+    return recorded if recorded and len(recorded) == 64 else None
 
 
 def _tree(value: object) -> str | None:

@@ -7,7 +7,6 @@ from skillsift.gates.model.run import Run
 from skillsift.gates.model.verdict import LABELS
 from skillsift.pipeline.adoption.folding import fold
 from skillsift.pipeline.errors import InputError
-from skillsift.pipeline.git.command import without_credentials
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.stages.examine import examine
 from skillsift.pipeline.stages.judge import judge
@@ -31,7 +30,7 @@ def check(workspace: Workspace, targets: Sequence[str], trial: bool = False) -> 
         records=tuple(_records(workspace, found.candidates, trial)),
     )
     if run.records:
-        run = workspace.store.runs.save(run, without_credentials(" ".join(targets)))
+        run = workspace.store.runs.save(run, " ".join(report.name for report in found.reports))
     return Outcome(run, found.errors, examined=bool(run.records))
 
 

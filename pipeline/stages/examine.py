@@ -120,6 +120,7 @@ class _Examiner:
             inherited=inherited,
             inherited_from=inherited_from,
             absent=tuple(absent),
+            left_out=each.manifest.left_out,
         )
 
 

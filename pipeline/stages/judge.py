@@ -36,9 +36,7 @@ def policy_for(workspace: Workspace, subjects: Sequence[Subject]) -> Policy:
 def _waivers(workspace: Workspace, subjects: Sequence[Subject]) -> tuple[Waiver, ...]:
     path = workspace.settings.waivers.absolute()
     waivers = read_waivers(path)
-    for origin in (subject.origin for subject in subjects if waivers):
-        folder = origin.location if origin.kind == "local" else origin.checkout
-        if folder and path.is_relative_to(folder):
-            workspace.progress.warn(f"{path} is ignored: a skill's own waivers count for nothing.")
-            return ()
+    if waivers and any(subject.origin.holds(path) for subject in subjects):
+        workspace.progress.warn(f"{path} is ignored: a skill's own waivers count for nothing.")
+        return ()
     return waivers

@@ -1,23 +1,31 @@
 """From the places that a user names to the skills in them, with each SKILL.md read."""
 
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from skillsift.gates.model.files import LINK, SUBMODULE
 from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.run import SourceReport
 from skillsift.pipeline.errors import InputError, SkillsiftError, UnreachableError
 from skillsift.pipeline.git.command import GitError, without_credentials
 from skillsift.pipeline.places.candidate import Candidate, candidates_in
 from skillsift.pipeline.places.repository import RepositorySnapshot, resolve
+from skillsift.pipeline.places.snapshot import printable
 from skillsift.pipeline.places.targets import FolderTarget, GitTarget, parse_target
 from skillsift.pipeline.places.walk import walk
-from skillsift.pipeline.stages.documents import MAX_DOCUMENT_BYTES, read_documents  # noqa: F401
+from skillsift.pipeline.stages.documents import read_documents
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 
 _NO_SKILLS = Phrase(en="There is no SKILL.md here.", zh="这里没有 SKILL.md。")
 _FROM_CACHE = Phrase(en="Offline: as cached {hours} hours ago.", zh="离线：使用 {hours} 小时前的缓存。")
+_SKIPPED = Phrase(
+    en="Not read, as they are links or can't be listed: {paths}. Check their real folders.",
+    zh="以下内容是链接或无法列出，因此没有读取：{paths}。请检查它们实际所在的文件夹。",
+)
+_SUBMODULES = Phrase(en="Submodules are not searched: {paths}.", zh="未搜索子模块：{paths}。")
 _UNREAD = Phrase(en="{count} SKILL.md files could not be read.", zh="有 {count} 个 SKILL.md 无法读取。")
 
 
@@ -59,28 +67,35 @@ def locate_one(workspace: Workspace, place: str) -> Found:
     return workspace.once(("place", place), lambda: _located(workspace, place))
 
 
+@dataclass
+class _Listing:
+    candidates: list[Candidate]
+    remarks: list[Phrase] = field(default_factory=list)
+    shortfalls: list[Phrase] = field(default_factory=list)
+
+
 def _located(workspace: Workspace, place: str) -> Found:
-    name = without_credentials(place)
+    name = printable(without_credentials(place))
     try:
-        candidates, remark = _candidates(workspace, place)
-        read_documents(workspace, candidates)
+        listing = _listing(workspace, place)
+        read_documents(workspace, listing.candidates)
     except (InputError, UnreachableError) as error:
         if isinstance(error, GitError):
             error = UnreachableError(
                 f"Can't read {name}: {error}. Check the name, the network and your git access."
             )
-        return Found(
-            reports=[SourceReport(name=name, status="failed", reason=Phrase.same(str(error)))], errors=[error]
-        )
-    if unread := workspace.store.documents.lacking(candidate.digest for candidate in candidates):
-        report = SourceReport(
-            name=name, status="partial", reason=_UNREAD.format(count=len(unread)), hits=len(candidates)
-        )
-    else:
-        report = SourceReport(
-            name=name, status="ok", reason=remark if candidates else _NO_SKILLS, hits=len(candidates)
-        )
-    return Found(candidates, [report])
+        reason = Phrase.same(printable(str(error)))
+        return Found(reports=[SourceReport(name=name, status="failed", reason=reason)], errors=[error])
+    if unread := workspace.store.documents.lacking(each.digest for each in listing.candidates):
+        listing.shortfalls.append(_UNREAD.format(count=len(unread)))
+    reasons = [*listing.shortfalls, *listing.remarks, *([] if listing.candidates else [_NO_SKILLS])]
+    report = SourceReport(
+        name=name,
+        status="partial" if listing.shortfalls else "ok",
+        reason=Phrase.join(reasons, " ", "") if reasons else None,
+        hits=len(listing.candidates),
+    )
+    return Found(listing.candidates, [report])
 
 
 def open_repository(workspace: Workspace, target: GitTarget) -> tuple[RepositorySnapshot, str]:
@@ -90,24 +105,46 @@ def open_repository(workspace: Workspace, target: GitTarget) -> tuple[Repository
     return RepositorySnapshot(remote, head), folder
 
 
-def _candidates(workspace: Workspace, place: str) -> tuple[list[Candidate], Phrase | None]:
+def _listing(workspace: Workspace, place: str) -> _Listing:
     if place.startswith("registry:"):
         from skillsift.pipeline.sources.published import open_registry_skill
 
-        return [open_registry_skill(workspace, place)], None
-    github_url = workspace.settings.git.github_url
-    target = parse_target(place, github_url)
-    if isinstance(target, FolderTarget):
-        try:
-            found = walk(target.path, github_url)
-        except OSError as error:
-            raise InputError(f"Can't read {place}: {error.strerror}. Check its permissions.") from error
-        return [each for snapshot, paths in found.items() for each in candidates_in(snapshot, paths)], None
+        return _Listing([open_registry_skill(workspace, place)])
+    target = parse_target(place, workspace.settings.git.github_url)
+    return (
+        _in_folder(workspace, target)
+        if isinstance(target, FolderTarget)
+        else _in_repository(workspace, target)
+    )
+
+
+def _in_folder(workspace: Workspace, target: FolderTarget) -> _Listing:
+    skipped: list[str] = []
+    try:
+        found = walk(target.path, workspace.settings.git.github_url, skipped)
+    except OSError as error:
+        raise InputError(f"Can't read {target.path}: {error.strerror}. Check its permissions.") from error
+    candidates = [each for snapshot, paths in found.items() for each in candidates_in(snapshot, paths)]
+    return _Listing(
+        candidates, shortfalls=_naming(_SKIPPED, [os.path.relpath(path, target.path) for path in skipped])
+    )
+
+
+def _in_repository(workspace: Workspace, target: GitTarget) -> _Listing:
     snapshot, folder = open_repository(workspace, target)
     if not snapshot.paths_under(folder):
         raise NoSuchPathError(
             f"There is no folder {folder} in {without_credentials(target.url)}. Check the path."
         )
     hours = round((time.time() - snapshot.head.checked) / 3600, 1)
-    remark = _FROM_CACHE.format(hours=hours) if workspace.settings.offline else None
-    return candidates_in(snapshot, snapshot.entry_files(folder)), remark
+    remarks = [_FROM_CACHE.format(hours=hours)] if workspace.settings.offline else []
+    return _Listing(
+        candidates_in(snapshot, snapshot.entry_files(folder)),
+        remarks + _naming(_SUBMODULES, snapshot.out_of_sight(folder, SUBMODULE)),
+        _naming(_SKIPPED, snapshot.out_of_sight(folder, LINK)),
+    )
+
+
+def _naming(wording: Phrase, paths: Sequence[str]) -> list[Phrase]:
+    named = ", ".join(map(printable, sorted(paths)[:5])) + (", …" if len(paths) > 5 else "")
+    return [wording.format(paths=named)] if paths else []

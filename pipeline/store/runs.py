@@ -69,6 +69,10 @@ class Runs:
     def latest_of(self, skill: str) -> Run:
         """The newest record of the one skill with this identity, key or name, as a check of it alone."""
         rows = self._latest(skill)
+        if not rows and (original := self._original_of(skill)):
+            raise InputError(
+                f"{skill} was listed as a copy of {original}. Run `skillsift check` on its own folder."
+            )
         if not rows:
             raise InputError(f"No stored run has a skill {skill!r}. Run `skillsift check` on it first.")
         if len(rows) > 1:
@@ -84,6 +88,14 @@ class Runs:
             use=run.use,
             records=(TrustRecord.model_validate_json(record),),
         )
+
+    def _original_of(self, skill: str) -> str | None:
+        row = self._store.db.execute(
+            "SELECT records.key FROM records, json_each(record, '$.copies')"
+            " WHERE instr(json_extract(value, '$.identity'), ?) ORDER BY run DESC",
+            [f"/{skill}@"],
+        ).fetchone()
+        return row[0] if row else None
 
     def _latest(self, skill: str) -> list[tuple[int, str, str]]:
         return self._store.db.execute(

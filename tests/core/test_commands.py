@@ -220,6 +220,11 @@ def test_flags_beat_variables_which_beat_the_file(cli, home, monkeypatch):
     assert (ran.code, "git.timeout: unknown key" in ran.err) == (2, True)
 
 
+def test_a_tilde_in_a_setting_is_the_home_folder(cli, home):
+    cli("check", EXAMPLES / "pdf-tables", "--out=~/reports")
+    assert (home / "reports/check-1.md").exists()
+
+
 def test_a_damaged_or_newer_store_is_a_message(cli, home):
     cli("runs")
     with sqlite3.connect(home / "state/skillsift.db") as db:

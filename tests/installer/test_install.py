@@ -153,6 +153,19 @@ def test_an_update_shows_the_diff_and_is_vetted_again(cli, kit):
     assert (cli("install", "--update", "--yes").code, tree(".")) == (4, before)
 
 
+def test_an_update_by_name_follows_upstream_whatever_agent_is_set(cli, kit):
+    install(cli)
+    commit(kit, {"skills/tidy-notes/run.sh": "echo tidier\n"})
+    cli("install", "--update", "tidy-notes", "--agent", "codex", "--yes")
+    assert tree(DEST) == tree(kit / "skills")
+
+
+def test_remove_only_unpins_a_folder_that_was_there_before(cli):
+    mine = write_files(DEST / "tidy-notes", {"SKILL.md": skill_md()})
+    assert (cli("install", mine, "--dest", DEST).code, cli("remove", "tidy-notes").code) == (0, 0)
+    assert (list(tree(DEST)), json.loads(LOCK.read_text())["skills"]) == (["tidy-notes/SKILL.md"], [])
+
+
 def test_remove_undoes_an_install_but_spares_edits_and_what_is_required(cli, kit):
     install(cli)
     assert "tidy-notes requires style" in cli("remove", "style").err

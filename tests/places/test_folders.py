@@ -118,3 +118,33 @@ def test_past_the_limits_a_skill_is_incomplete_and_its_other_findings_stand(cli,
         assert records(cli, skill)["tidy-notes"]["installation_safety_check"] == "incomplete"
         write_files(skill, {"scripts/z.sh": RISKY})
         assert records(cli, skill)["tidy-notes"]["installation_safety_check"] == "fail"
+
+
+def test_a_root_skill_owns_the_folders_that_it_names_and_the_packages_that_it_imports(cli, tmp_path):
+    files = {
+        "SKILL.md": skill_md(body=f"{NOTES_BODY}\nRun `python scripts/run.py`. Styles are in `styles/`."),
+        "scripts/run.py": "from lib import core\n",
+        "lib/core.py": f"import os\nos.system({RISKY.strip()!r})\n",
+        "styles/plain.css": "",
+    }
+    record = records(cli, make_repo(tmp_path / "app", files | {f"docs/{n}.md": "" for n in range(30)}))[
+        "tidy-notes"
+    ]
+    assert record["label"] == "Blocked"
+    assert any("30 files" in each for each in record["uncertainties"])
+
+
+def test_a_skill_behind_a_link_that_is_not_followed_is_named_and_the_source_is_partial(cli, tmp_path):
+    outside = write_files(tmp_path / "outside", {"SKILL.md": skill_md("outside")})
+    kit = write_files(tmp_path / "kit", {"good/SKILL.md": skill_md(), "linked/x": "", "deep/x": ""})
+    (kit / "linked/SKILL.md").symlink_to(outside / "SKILL.md")
+    (kit / "deep/away").symlink_to(outside)
+    (kit / "deep/near").symlink_to(kit / "good")
+    [source] = cli("check", kit, "--format", "json").data["sources"]
+    assert (source["status"], "deep/away, linked/SKILL.md." in source["reason"]) == ("partial", True)
+
+
+def test_checking_a_skill_from_inside_it_leaves_it_unchanged(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(skill := write_files(tmp_path / "tidy-notes", {"SKILL.md": skill_md()}))
+    assert cli("check", ".").code == 0
+    assert [path.name for path in skill.iterdir()] == ["SKILL.md"]

@@ -14,6 +14,8 @@ KIT = f"{GITHUB}/acme/kit"
         ("acme/kit:skills/pdf@v1.2", KIT, "skills/pdf", "v1.2"),
         ("acme/kit@feature/x", KIT, ".", "feature/x"),
         ("acme/kit:.@main", KIT, ".", "main"),
+        (f"{KIT}:skills/c#-report@main", KIT, "skills/c#-report", "main"),
+        ("acme/kit:skills/@team/ns:plan", KIT, "skills/@team/ns:plan", None),
         (f"{KIT}/", KIT, ".", None),
         (f"{KIT}?tab=readme", KIT, ".", None),
         (f"{KIT}/tree/main/skills/%E5%91%A8%E6%8A%A5", KIT, "skills/周报", "main"),
