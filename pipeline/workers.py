@@ -1,6 +1,7 @@
 """Spreading CPU-bound work over processes, with a bounded number of jobs in flight."""
 
 import faulthandler
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -51,7 +52,7 @@ class Workers:
         # Unlike the standard pool, loky's neither forks our threads nor re-runs the caller's script.
         from loky import ProcessPoolExecutor
 
-        executor: Executor = ProcessPoolExecutor(self.count, timeout=10)
+        executor: Executor = ProcessPoolExecutor(self.count, timeout=10, initializer=collect_garbage_seldom)
         return executor
 
     def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
@@ -74,6 +75,11 @@ class Workers:
                 self.close()
                 return job, None
         return job, future.result()
+
+
+def collect_garbage_seldom() -> None:
+    """Parsing makes many small objects and few cycles, so the default pace only rescans live ones."""
+    gc.set_threshold(100_000, 20, 20)
 
 
 def _within_time(work: Callable[[Job], Result], job: Job, seconds: float) -> Result:

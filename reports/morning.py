@@ -105,8 +105,17 @@ def _row(watch: Watched, suffix: str | None) -> list[Text]:
         for each in (run.stack.skills if run.stack else ())
         if each.role != "alternative"
     ]
+    name = link(watch.name, f"{watch.report}.{suffix}" if suffix else None)
+    if watch.last_known:
+        known = aside(joined(watch.last_known), say("last known", "上次的结果"))
+        return [
+            name,
+            known,
+            tag(say("could not be checked", "本次无法检查"), "warn"),
+            len(watch.changes) or "—",
+        ]
     return [
-        link(watch.name, f"{watch.report}.{suffix}" if suffix else None),
+        name,
         joined((record.name, " ", label_tag(record.label)) for record in chosen) or "—",
         _steps(run),
         len(watch.changes) or "—",

@@ -58,5 +58,7 @@ class Watched(Value):
     run: Run
     is_first: bool
     changes: tuple[Change, ...] = ()
+    last_known: tuple[str, ...] = ()
+    """The names of recommended skills that an outage hid."""
     notices: tuple[Phrase, ...] = ()
     """What needs attention though nothing changed: an outage, or a waiver about to lapse."""

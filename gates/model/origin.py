@@ -12,6 +12,8 @@ class Origin(Value):
     """`owner/repo:path`, `local:PATH` or `registry:owner/slug`."""
     revision: str | None
     """A commit, a fingerprint or a version; None when it could not be established."""
+    ref: str | None = None
+    """The branch or tag that led to the commit, if one was named."""
     path: str = "."
     """The skill's folder within its repository, or within the place that was named."""
     folder: str = ""

@@ -102,14 +102,17 @@ class WatchJob:
             texts=_texts(memory, known or Baseline(), run, records),
         )
         changes, baseline = compare(self.watch.name, known, run, sight)
-        notices = tuple(dict.fromkeys(self._notices(run, baseline, where)))
+        hidden = (key for key in baseline.primaries.values() if key and key in where.unreachable)
+        last_known = tuple(dict.fromkeys(baseline.skills[key].name for key in hidden))
+        notices = (*self._notices(run), *(_HIDDEN.format(name=name) for name in last_known))
         watched = Watched(
             name=self.watch.name,
             report=self.watch.report,
             run=run,
             is_first=before is None,
             changes=tuple(changes),
-            notices=notices,
+            last_known=last_known,
+            notices=tuple(dict.fromkeys(notices)),
         )
         return Finished(watched, outcome, baseline if before or outcome.examined else None, self.options)
 
@@ -119,13 +122,10 @@ class WatchJob:
             (each for each in self.options.places or () if address in by_address(self._workspace, each)), None
         )
 
-    def _notices(self, run: Run, baseline: Baseline, where: Whereabouts) -> Iterator[Phrase]:
+    def _notices(self, run: Run) -> Iterator[Phrase]:
         for source in run.sources:
             if source.status in ("failed", "partial"):
                 yield _OUTAGE.format(name=source.name, reason=source.reason or "")
-        for key in baseline.primaries.values():
-            if key and key in where.unreachable:
-                yield _HIDDEN.format(name=baseline.skills[key].name)
         soon = self._workspace.clock().date() + timedelta(self._workspace.settings.batch.waiver_warning_days)
         for record in run.records:
             for waiver in (waiver for waiver in record.waivers if waiver.expires <= soon):

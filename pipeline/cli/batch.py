@@ -48,6 +48,9 @@ def batch_command(
     if shared.format == "sarif":
         raise InputError("A batch writes no SARIF. Use `skillsift report RUN --format sarif` for one watch.")
     with shared.workspace() as workspace:
+        beside = watchlist.absolute().parent / workspace.settings.waivers
+        if beside.exists():  # a scheduler may start anywhere, and must still find the team's waivers
+            workspace.settings = workspace.settings.model_copy(update={"waivers": beside})
         workspace.progress = LoggedProgress() if log_format == "json" else workspace.progress
         workspace.workers = _workers(scheduler, workspace.settings.workers)
         jobs = jobs_for(workspace, watchlist, watches, flags)

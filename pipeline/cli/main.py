@@ -11,6 +11,7 @@ import typer
 from skillsift.pipeline.cli import console
 from skillsift.pipeline.cli.console import complain
 from skillsift.pipeline.errors import SkillsiftError
+from skillsift.pipeline.workers import collect_garbage_seldom
 
 COMMANDS = {
     "Find and vet": {"vet": "vet", "search": "vet", "queries": "vet", "check": "check", "batch": "batch"},
@@ -57,6 +58,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # numpy would start a thread for each core, which costs more than our small matrices gain.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_seldom()
     console.log_as_json = False
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="skillsift")

@@ -100,5 +100,7 @@ def run(
     messages = without_credentials(errors.decode(errors="replace"))
     if process.returncode:
         lines = [line for line in messages.splitlines() if line.startswith(("fatal:", "error:", "ssh:"))]
-        raise GitError(" ".join(lines[:2] or messages.split())[:400].replace("fatal: ", "").rstrip("."))
+        raise GitError(
+            ("; ".join(lines[:2]) or " ".join(messages.split()))[:400].replace("fatal: ", "").rstrip(".")
+        )
     return Output(data, messages)

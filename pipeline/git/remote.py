@@ -34,6 +34,8 @@ class Head(NamedTuple):
     """Where the repository is now, which differs from what was asked after a rename."""
     checked: float
     """When the server last said so, in epoch seconds."""
+    ref: str | None = None
+    """The branch or tag that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Remote:
         }
         moved = _REDIRECT.search(output.messages)
         if commit := next((refs[name] for name in names if name in refs), None):
-            return Head(commit, moved[1] if moved else self.url, time.time())
+            return Head(commit, moved[1] if moved else self.url, time.time(), revision)
         if revision and _SHORT_COMMIT.fullmatch(revision):
             # A server won't send an abbreviated commit, but the default branch's history can spell it out.
             head = self.resolve(None)

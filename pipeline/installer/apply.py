@@ -37,8 +37,9 @@ def remove(workspace: Workspace, names: Sequence[str], force: bool) -> list[Lock
             raise InputError(
                 f"{needed[wanted[0].folder].name} requires {wanted[0].name}. Remove both, or neither."
             )
-        staying = [each for each in lock if each in roots or each.folder in needed]
-        going = [each for each in lock if each not in staying]
+        theirs = {folder for each in asked for folder in each.requires}.difference(needed)
+        going = [each for each in lock if each in asked or (each.folder in theirs and not each.requested)]
+        staying = [each for each in lock if each not in going]
         deleted = [each for each in going if force or not each.adopted]
         for each in deleted:
             _check_is_ours(each, force)

@@ -10,7 +10,6 @@ from skillsift.pipeline.errors import InputError, UnreachableError
 from skillsift.pipeline.installer.lockfile import Locked, spelt_for_lock
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.places.snapshot import is_within
-from skillsift.pipeline.places.targets import GitTarget, parse_target
 from skillsift.pipeline.stages.locate import locate_one
 from skillsift.pipeline.workspace import Workspace
 
@@ -29,22 +28,14 @@ def named(workspace: Workspace, target: str) -> Choice:
     if "/" not in target and not Path(target[:200]).exists():
         return recorded(workspace, workspace.store.runs.latest_of(target).records[0])
     candidate = skill_at(workspace, target)
-    parsed = (
-        None if target.startswith("registry:") else parse_target(target, workspace.settings.git.github_url)
-    )
-    # A page's branch name may run on into its path, and a commit is nothing to follow.
-    is_ref = isinstance(parsed, GitTarget) and not (candidate.origin.revision or "").startswith(
-        parsed.revision or ""
-    )
-    follows = parsed.revision if is_ref and isinstance(parsed, GitTarget) and not parsed.from_page else None
-    return Choice(candidate, follows=follows)
+    return Choice(candidate, follows=candidate.origin.ref)
 
 
 def recorded(workspace: Workspace, record: TrustRecord) -> Choice:
     origin = record.origin
     checkout = origin.checkout if origin.checkout and Path(origin.checkout).is_dir() else None
     place = checkout or pinned(source_of(origin), origin.kind, origin.revision)
-    return Choice(skill_at(workspace, place), vetted_as=record.file_fingerprint)
+    return Choice(skill_at(workspace, place), vetted_as=record.file_fingerprint, follows=origin.ref)
 
 
 def of_stack(workspace: Workspace, run: Run) -> list[Choice]:

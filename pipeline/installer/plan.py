@@ -72,12 +72,13 @@ def plan_install(
         assert folder, "only an update may go without a destination"
         family = _outermost([skill, *skill.siblings])
         paths = {each: folder / _folder_name(each, records[each]) for each in family}
+        paths |= {skill: choice.replaces.path} if choice.replaces and skill in paths else {}
         for each in family:
             step = _step(each, records[each], paths, locked.get(paths[each]), choice.follows)
             earlier = steps.setdefault(paths[each], step)
             if earlier.locked.fingerprint != step.locked.fingerprint:
                 raise InputError(f"Two different skills would both be {paths[each]}. Install them apart.")
-            if is_within(skill.manifest.folder, each.manifest.folder):
+            if is_within(skill.manifest.folder, each.manifest.folder) and not choice.replaces:
                 earlier.locked = earlier.locked.model_copy(update={"requested": True})
     return InstallPlan(list(steps.values()))
 

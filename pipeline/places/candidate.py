@@ -61,7 +61,7 @@ class Candidate:
     upstream: str | None = None
     """For a local skill: where its installer says that it came from."""
     license: str | None = None
-    """For a local skill: the licence that covered it there, which may have stayed behind."""
+    """For an installed skill: the licence that covered it upstream, which may have stayed behind."""
 
     @property
     def folder(self) -> str:
@@ -90,7 +90,7 @@ class Candidate:
     def origin_of(self, manifest: Manifest, local_revision: str | None) -> Origin:
         origin = self.snapshot.origin(self.folder, manifest.files)
         if origin.kind != "local":
-            return origin
+            return origin.model_copy(update={"license": self.license}) if self.license else origin
         return origin.model_copy(
             update={
                 "revision": local_revision,

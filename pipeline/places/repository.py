@@ -58,7 +58,8 @@ class RepositorySnapshot(Snapshot):
         return {path: self._tree[path] for path in paths if path in self._tree}
 
     def origin(self, folder: str, files: Mapping[str, Entry]) -> Origin:
-        return git_origin(self.commit, folder, self.remote.settings.github_url)
+        origin = git_origin(self.commit, folder, self.remote.settings.github_url)
+        return origin.model_copy(update={"ref": self.head.ref})
 
 
 def resolve(remote: Remote, target: GitTarget) -> tuple[Head, str]:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from skillsift.gates.model.files import LINK, SUBMODULE
 from skillsift.gates.model.origin import Origin
@@ -11,6 +12,7 @@ from skillsift.gates.model.run import SourceReport
 from skillsift.pipeline.errors import InputError, SkillsiftError, UnreachableError
 from skillsift.pipeline.git.command import GitError, without_credentials
 from skillsift.pipeline.places.candidate import Candidate, candidates_in
+from skillsift.pipeline.places.folder import FolderSnapshot
 from skillsift.pipeline.places.repository import RepositorySnapshot, resolve
 from skillsift.pipeline.places.snapshot import printable
 from skillsift.pipeline.places.targets import FolderTarget, GitTarget, parse_target
@@ -125,9 +127,26 @@ def _in_folder(workspace: Workspace, target: FolderTarget) -> _Listing:
     except OSError as error:
         raise InputError(f"Can't read {target.path}: {error.strerror}. Check its permissions.") from error
     candidates = [each for snapshot, paths in found.items() for each in candidates_in(snapshot, paths)]
+    licences = _locked_licences(workspace)
+    for each in candidates:
+        assert isinstance(each.snapshot, FolderSnapshot)
+        each.license = licences.get(each.snapshot.root / each.folder)
     return _Listing(
         candidates, shortfalls=_naming(_SKIPPED, [os.path.relpath(path, target.path) for path in skipped])
     )
+
+
+def _locked_licences(workspace: Workspace) -> dict[Path, str | None]:
+    """A repository's licence file is not installed with a skill, but the lock remembers it."""
+    if not Path("skillsift.lock").exists():
+        return {}
+    from skillsift.pipeline.installer.lockfile import read_lock
+
+    try:
+        return {each.path: each.license for each in read_lock()}
+    except InputError as error:
+        workspace.progress.warn(f"Ignored: {error}")
+        return {}
 
 
 def _in_repository(workspace: Workspace, target: GitTarget) -> _Listing:

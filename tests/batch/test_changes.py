@@ -100,6 +100,7 @@ def test_an_outage_is_not_skills_gone_and_recovery_is_not_skills_new(cli, kit, t
     down = batch(cli, *places, "--fail-on", "partial")
     assert (down.code, changes(down)) == (4, [])
     assert "pdf-tables could not be checked" in folder()["index.md"]
+    assert "| pdf-tables (last known) |" in folder()["index.md"]
     away.rename(kit)
     assert changes(batch(cli, *places)) == []
 

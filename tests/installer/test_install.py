@@ -160,6 +160,24 @@ def test_an_update_by_name_follows_upstream_whatever_agent_is_set(cli, kit):
     assert tree(DEST) == tree(kit / "skills")
 
 
+def test_an_update_stays_on_the_branch_that_was_vetted(cli, kit):
+    git(kit, "branch", "stable")
+    commit(kit, {"skills/tidy-notes/run.sh": "echo unstable\n"})
+    cli("check", f"{TIDY}@stable")
+    cli("install", "tidy-notes", "--dest", DEST, "--yes")
+    updated = cli("install", "--update", "--format", "json").data
+    assert {each["action"] for each in updated["skills"]} == {"keep"}
+
+
+def test_a_committed_install_keeps_the_licence_that_it_had_upstream(cli, tmp_path, monkeypatch):
+    files = {"README.md": "# Kit\n\n## License\n\nMIT\n", "tidy-notes/SKILL.md": skill_md(extra="")}
+    upstream = make_repo(tmp_path / "kit", files)
+    monkeypatch.chdir(project := make_repo(tmp_path / "app", {"x": ""}, origin="https://github.com/me/app"))
+    cli("install", f"{upstream.as_uri()}:tidy-notes", "--dest", DEST, "--yes")
+    commit(project)
+    assert cli("check", DEST, "--format", "json").record("tidy-notes")["label"] == "Promising"
+
+
 def test_remove_only_unpins_a_folder_that_was_there_before(cli):
     mine = write_files(DEST / "tidy-notes", {"SKILL.md": skill_md()})
     assert (cli("install", mine, "--dest", DEST).code, cli("remove", "tidy-notes").code) == (0, 0)
