@@ -60,11 +60,19 @@ def weighed_terms(text: str) -> dict[Term, float]:
     counts = Counter(map(_meaning, terms_of(text)))
     firsts = {_meaning(term): term for term in reversed(terms_of(text))}
     weights = {
-        term: weight_of(term) * (1 if meaning in asked else min(1, _BACKGROUND * counts[meaning] ** 2))
+        term: _weight_in(text, term) * (1 if meaning in asked else min(1, _BACKGROUND * counts[meaning] ** 2))
         for meaning, term in firsts.items()
     }
     return dict(
         sorted(weights.items(), key=lambda pair: (-pair[1], -counts[_meaning(pair[0])], pair[0].start))
+    )
+
+
+def _weight_in(text: str, term: Term) -> float:
+    """In "my writing" nobody is asked to write, so a skill need not offer to."""
+    is_gerund = term.concept is not None and term.concept.kind == "action" and term.text.endswith("ing")
+    return (
+        0.3 if is_gerund and text[: term.start].lower().split()[-1:] in (["my"], ["our"]) else weight_of(term)
     )
 
 

@@ -110,3 +110,8 @@ def test_quotes_stand_at_their_lines_and_values_are_in_range(library, need):
 def test_a_long_sentence_is_quoted_at_the_clause_that_matters(library):
     library.put("long", skill_md("long", "Handles " + "many kinds of paperwork, " * 15 + "merges invoices."))
     assert library.fits("merge invoices")["long"].quotes[0].quote == "merges invoices."
+
+
+def test_my_writing_is_a_thing_and_not_a_job_to_do(library):
+    library.put("humanizer", skill_md("humanizer", "去掉文字里的AI味。", "逐句去AI味。"))
+    assert library.fitting("make my writing sound natural") == ["humanizer"]
