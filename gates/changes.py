@@ -13,7 +13,10 @@ from skillsift.gates.scoring.selection import objection
 from skillsift.queries.language import Phrase
 
 _NEW = Phrase(en="A new candidate, labelled {label}.", zh="新出现的候选技能，标签为“{label}”。")
-_CONTENT = Phrase(en="Its files changed, and it was vetted again.", zh="它的文件有变动，已重新审查。")
+_CONTENT = Phrase(
+    en="Its files, or a required skill's, changed, and it was vetted again.",
+    zh="它或它所依赖技能的文件有变动，已重新审查。",
+)
 _LABEL = Phrase(en="Its label went from {before} to {after}.", zh="它的标签从“{before}”变为“{after}”。")
 _REPLACED = Phrase(en="It replaces {old} for “{need}”.", zh="它取代 {old} 来完成“{need}”。")
 _NOW_SERVED = Phrase(
@@ -77,7 +80,7 @@ class _Comparison:
             if then is None:
                 yield self._change("new", now, False, _NEW.format(label=LABEL_NAMES[record.label]))
                 continue
-            if None not in (then.fingerprint, now.fingerprint) and then.fingerprint != now.fingerprint:
+            if None not in (then.fingerprint, now.fingerprint) and then.files != now.files:
                 yield self._content(record, then, now, record.key in recommended)
             if then.label != now.label:
                 fell = LABELS.index(now.label) > LABELS.index(then.label)
@@ -132,7 +135,7 @@ def _seen(record: TrustRecord, place: str | None) -> Seen:
         name=record.name,
         label=record.label,
         fingerprint=record.file_fingerprint,
-        files={file.path: (file.mode, file.digest) for file in record.files},
+        files={file.path: (file.mode, file.digest) for file in record.all_files.values()},
         powers=tuple(power.kind for power in record.permissions),
         hosts=tuple(sorted({target for power in reaching for target in power.targets})),
         dependencies=tuple(sorted({need.name for need in record.dependencies})),

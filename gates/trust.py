@@ -79,10 +79,7 @@ def trust_record(subject: Subject, policy: Policy) -> TrustRecord:
         instructions_only=evidence.instructions_only and not unread,
         notes=(*header.notes, *renamed),
         files=evidence.files,
-        siblings=tuple(
-            Sibling(identity=each.origin.identity, name=each.name, file_fingerprint=each.evidence.fingerprint)
-            for each in subject.siblings
-        ),
+        siblings=tuple(_sibling(subject, each) for each in subject.siblings),
         context_tokens=context_tokens(subject.name, header.description),
     )
 
@@ -133,6 +130,19 @@ def _dependencies(subject: Subject, policy: Policy, trial: Trial | None) -> tupl
     )
 
 
+def _sibling(subject: Subject, sibling: Subject) -> Sibling:
+    files = (
+        file.model_copy(update={"path": seen_from(subject, sibling, file.path)})
+        for file in sibling.evidence.files
+    )
+    return Sibling(
+        identity=sibling.origin.identity,
+        name=sibling.name,
+        file_fingerprint=sibling.evidence.fingerprint,
+        files=tuple(files),
+    )
+
+
 def _unread(subject: Subject) -> Iterator[Phrase]:
     for each in (subject, *subject.siblings):
         for spot in each.evidence.behaviour.blindspots:
@@ -140,12 +150,15 @@ def _unread(subject: Subject) -> Iterator[Phrase]:
 
 
 def _powers(subject: Subject) -> tuple[Power, ...]:
-    """Its own, and any further kind that a sibling brings with it."""
+    """Its own, and any further kind or target that a sibling brings with it."""
     powers = {power.kind: power for power in subject.evidence.behaviour.powers}
     for sibling in subject.siblings:
         for power in sibling.evidence.behaviour.powers:
             evidence = _moved(subject, sibling, power.evidence)
-            powers.setdefault(power.kind, power.model_copy(update={"evidence": evidence}))
+            known = powers.setdefault(power.kind, power.model_copy(update={"evidence": evidence}))
+            powers[power.kind] = known.model_copy(
+                update={"targets": tuple(sorted({*known.targets, *power.targets}))}
+            )
     return tuple(powers.values())
 
 

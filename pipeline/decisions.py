@@ -9,7 +9,9 @@ from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.trial import Trial
 from skillsift.gates.model.verdict import GateName, Waivable, Waiver
 from skillsift.pipeline.errors import InputError
+from skillsift.pipeline.installer.choose import recorded
 from skillsift.pipeline.stages.check import check
+from skillsift.pipeline.stages.examine import examine
 from skillsift.pipeline.waiverfile import read_waivers, write_waivers
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
@@ -99,10 +101,21 @@ def _objections(record: TrustRecord, decision: Decision) -> list[Waivable]:
     raise InputError(f"{record.name} draws no objection from {decision.rule or f'the {gate} gate'}. {advice}")
 
 
+def _unchanged(workspace: Workspace, record: TrustRecord) -> TrustRecord:
+    """A decision about a folder's earlier bytes would never apply."""
+    if record.origin.kind == "local":
+        [now] = examine(workspace, [recorded(workspace, record).candidate])
+        if now.origin.revision != record.origin.revision:
+            raise InputError(
+                f"{record.name} has changed since it was vetted. Run `skillsift check` on it again."
+            )
+    return record
+
+
 def _record(workspace: Workspace, skill: str) -> TrustRecord:
     is_place = "/" in skill or Path(skill[:200]).is_dir()
     if not is_place or workspace.store.runs.knows(skill):
-        return workspace.store.runs.latest_of(skill).records[0]
+        return _unchanged(workspace, workspace.store.runs.latest_of(skill).records[0])
     records = check(workspace, [skill]).require_examined().records
     # A skill's folder may hold further skills, whose keys go on from its own.
     outermost = min(records, key=lambda record: len(record.key))

@@ -7,7 +7,7 @@ from skillsift.gates.model.installation import Difference, Placed, Routed
 from skillsift.gates.model.record import TrustRecord
 from skillsift.queries.language import Language
 from skillsift.reports.data import record_data
-from skillsift.reports.inline import Text, code, counted, joined, say, strong, tag
+from skillsift.reports.inline import Text, code, counted, joined, say, strong
 from skillsift.reports.page import Block, Bullets, Details, Item, Listing, Page, Paragraph, Table
 from skillsift.reports.record import objections
 from skillsift.reports.skill import checks, decisions, named, still_to_set_up, titled, waived
@@ -60,7 +60,7 @@ def preview_page(placed: Sequence[Placed], refused: Sequence[TrustRecord]) -> Pa
     return Page(title, [Bullets([_preview(each) for each in placed]) if placed else nothing])
 
 
-def done_page(placed: Sequence[Placed], routes: Sequence[Routed]) -> Page:
+def done_page(placed: Sequence[Placed], routes: Sequence[Routed], unserved: Sequence[str]) -> Page:
     written = sum(each.action != "keep" for each in placed)
     title = counted(written, "Installed {n} skill", "Installed {n} skills", "已安装 {n} 个技能")
     pinned = say(
@@ -68,7 +68,10 @@ def done_page(placed: Sequence[Placed], routes: Sequence[Routed]) -> Page:
         "`skillsift.lock` 已锁定这些内容；可用 `skillsift verify` 核对。",
     )
     blocks: list[Block] = [Paragraph(pinned)] if placed else []
-    blocks += [Bullets([_route(each) for each in routes])] if routes else []
+    lacking = (
+        say("“{need}” still has no skill.", "“{need}”仍然没有技能可用。", need=need) for need in unserved
+    )
+    blocks += [Bullets(steps)] if (steps := [*map(_route, routes), *lacking]) else []
     return Page(title if written else say("Everything was in place", "一切都已就位"), blocks)
 
 
@@ -138,11 +141,10 @@ def _route(route: Routed) -> Text:
             need=route.need,
             skill=route.skill,
         )
-    wording = say(
+    return say(
         "“{need}” selects {other}, not {skill}. Name the skill in your prompt, or run `skillsift audit`.",
         "“{need}”选中的是 {other}，而不是 {skill}。请在提示里点名该技能，或运行 `skillsift audit`。",
         need=route.need,
         skill=route.skill,
         other=route.selected or say("no skill", "（没有技能）"),
     )
-    return tag(wording, "warn")

@@ -51,7 +51,9 @@ def checks(record: TrustRecord, view: View) -> Text:
         waived = any(waiver.gate == "security" for waiver in record.waivers)
         passed = say("safety check passed", "安全检查通过")
         parts.append(say("security objection waived", "安全问题已豁免") if waived else passed)
-    if record.safe_trial == "pass":
+    if record.safe_trial == "pass" and record.trial and record.trial.method == "attested":
+        parts.append(say("tried by a person", "已有人亲自试用"))
+    elif record.safe_trial == "pass":
         parts.append(say("safe trial passed", "安全试跑通过"))
     elif record.safe_trial == "fail":
         parts.append(say("trial failed", "试跑失败"))

@@ -15,7 +15,7 @@ LABEL_TONES: dict[Label, Tone] = {
     "Blocked": "bad",
 }
 LABEL_MEANINGS: dict[Label, Text] = {
-    "Confirmed": say("passed every gate and a safe trial", "通过全部关卡，并已安全试跑"),
+    "Confirmed": say("passed every gate and a trial", "通过全部关卡，并已试跑"),
     "Promising": say(
         "passed every gate; not tried yet, or its dependencies are unverified",
         "通过全部关卡，但尚未试跑或依赖未经核实",

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from support.cli import EXAMPLES, ROOT
 
 from skillsift.pipeline.cli.main import COMMANDS, build_app
-from skillsift.pipeline.cli.options import Shared
+from skillsift.pipeline.cli.options import _FLAGS
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md")), ROOT / "benchmarks/data/README.md"]
 SET_UP = re.compile(r"python3 -m venv \.venv && \.venv/bin/pip install -q [^&]+&&\s+")
@@ -96,7 +96,7 @@ def test_the_command_reference_is_current(generated):
     shared = {}
     for name in (name for panel in COMMANDS.values() for name in panel):
         shown = [each for each in commands[name].params if not getattr(each, "hidden", False)]
-        common = commands[name].params[-len(Shared.__dataclass_fields__) :]
+        common = commands[name].params[-len(_FLAGS) :]
         shared |= {each.opts[0]: each for each in common}
         arguments = [name_of(each) for each in shown if each.param_type_name == "argument"]
         lines += [

@@ -24,6 +24,8 @@ class Origin(Value):
     """The clone URL, folder or download address that the bytes came from, with no credentials."""
     checkout: str | None = None
     """The folder on this machine, when a clean checkout was read in the repository's stead."""
+    within: str | None = None
+    """For a local skill: the folder that was searched, which may hold its licence and shared files."""
     url: str | None = None
     """A page where a person can see the skill."""
     upstream: str | None = None

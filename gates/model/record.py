@@ -23,6 +23,8 @@ class Sibling(Value):
     identity: str
     name: str
     file_fingerprint: str
+    files: tuple[FileAccount, ...] = ()
+    """Named from the skill that requires it."""
 
 
 class TrustRecord(Value):
@@ -60,6 +62,19 @@ class TrustRecord(Value):
     copies: tuple[Copy, ...] = ()
     context_tokens: int | None = None
     """Roughly what its name and description add to every conversation, once installed."""
+
+    @property
+    def all_files(self) -> dict[str, FileAccount]:
+        """Its own and its siblings': everything that an install would write."""
+        return {
+            file.path: file
+            for files in (*(each.files for each in self.siblings), self.files)
+            for file in files
+        }
+
+    @property
+    def fingerprints(self) -> set[str | None]:
+        return {self.file_fingerprint, *(each.file_fingerprint for each in self.siblings)}
 
     @property
     def installable(self) -> bool:

@@ -161,11 +161,13 @@ def _texts(
     known = (seen for key, seen in before.skills.items() if key in keys)
     texts = memory.texts([digest for seen in known for _, digest in seen.files.values()])
     for each, record in records.items():
-        diffable = (file for file in record.files if file.kind in ("markdown", "code", "data", "text"))
+        diffable = (
+            file for file in record.all_files.values() if file.kind in ("markdown", "code", "data", "text")
+        )
         wanted = {file.digest for file in diffable if (file.size or 0) <= MAX_DIFFED_BYTES} - texts.keys()
         if record.key in keys and wanted:
             try:
-                files = each.bundles()["."].files
+                files = [file for bundle in each.bundles().values() for file in bundle.files]
             except UnreachableError:
                 continue
             fresh = {file.digest: decode(file.data or b"") or "" for file in files if file.digest in wanted}

@@ -7,7 +7,6 @@ from skillsift.gates.model.change import Baseline, Seen
 from skillsift.gates.model.origin import Origin
 from skillsift.pipeline.errors import SkillsiftError
 from skillsift.pipeline.places.candidate import Candidate
-from skillsift.pipeline.places.folder import FolderSnapshot
 from skillsift.pipeline.stages.locate import Found, NoSuchPathError, locate_one
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
@@ -98,7 +97,4 @@ def _own_place(origin: Origin) -> str:
 
 
 def _address(candidate: Candidate) -> str:
-    snapshot = candidate.snapshot
-    if isinstance(snapshot, FolderSnapshot) and not snapshot.published_as:
-        return str(snapshot.root / candidate.folder)
-    return snapshot.origin(candidate.folder, {}).key
+    return str(candidate.folder_on_disk or candidate.snapshot.origin(candidate.folder, {}).key)

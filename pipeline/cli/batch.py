@@ -72,6 +72,8 @@ def _given(shared: Shared) -> "Options":
     from skillsift.pipeline.batch.watchlist import Options
 
     given = {key: value for key, value in asdict(shared).items() if value != getattr(Shared, key)}
+    if given.pop("format_was_given", False):
+        given["format"] = shared.format
     return Options.model_validate(given | ({"fail_on": conditions(shared.fail_on)} if shared.fail_on else {}))
 
 

@@ -52,6 +52,7 @@ class TerminalProgress(Progress):
 
     def __init__(self) -> None:
         self._bars: rich.progress.Progress | None = None
+        self._warned: set[str] = set()
         self._lock = threading.Lock()
 
     @contextmanager
@@ -72,7 +73,9 @@ class TerminalProgress(Progress):
                     bars.stop()
 
     def warn(self, message: str) -> None:
-        inform(f"warning: {message}")
+        if message not in self._warned:
+            self._warned.add(message)
+            inform(f"warning: {message}")
 
 
 def _new_bars() -> "rich.progress.Progress":

@@ -22,7 +22,8 @@ CONDITION_HOLDS = 4
 
 def finish(shared: Shared, outcome: Outcome, out: Path, fail_on: Collection[str]) -> None:
     run = outcome.run
-    emit(render(run, shared.format, shared.view(run.language)))
+    if outcome.examined or shared.format != "text":
+        emit(render(run, shared.format, shared.view(run.language)))
     if run.id is not None:
         inform(f"Report: {write_report(shared, run, out if shared.out else _outside_skills(out, run))}")
     for error in outcome.errors:

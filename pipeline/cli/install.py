@@ -92,8 +92,11 @@ def install_command(
             write_profile(
                 workspace.clock(), [each.skill for each in routes], {each.need: each.skill for each in routes}
             )
+        unserved = [
+            step.need for step in (run.steps if run else ()) if all(step.need != each.need for each in routes)
+        ]
         data = installing.install_data(plan.placed, [], True, routes, language)
-        shared.show(data, installing.done_page(plan.placed, routes), language)
+        shared.show(data, installing.done_page(plan.placed, routes, unserved), language)
 
 
 @takes("format", "lang")
@@ -156,6 +159,8 @@ def _plan(
     if not dest and not agent:
         raise InputError("Say where to install: --dest DIR, or --agent NAME.")
     folder = dest or skills_folder(agent or "", "user" if for_user else "project")
+    if from_home(folder).is_file():
+        raise InputError(f"{folder} is a file. Give --dest a folder.")
     choices = [choose.named(workspace, target) for target in targets] + (
         choose.of_stack(workspace, run) if run else []
     )

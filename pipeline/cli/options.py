@@ -83,6 +83,7 @@ class Shared:
     trial: bool | None = None
     install_packages: bool = False
     fail_on: list[str] | None = None
+    format_was_given: bool = False
 
     def workspace(self) -> "Workspace":
         from skillsift.pipeline.settings import load_settings
@@ -128,7 +129,8 @@ def takes(*shown: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def with_shared(**arguments: Any) -> None:
-            command(Shared(**{name: arguments.pop(name) for name in _FLAGS}), **arguments)
+            given = {name: value for name in _FLAGS if (value := arguments.pop(name)) is not None}
+            command(Shared(**given, format_was_given="format" in given), **arguments)
 
         own = list(inspect.signature(command).parameters.values())[1:]
         kinds = get_type_hints(Shared)
@@ -150,7 +152,6 @@ def _parameter(name: str, kind: Any, shown: bool) -> inspect.Parameter:
         metavar=_METAVARS.get(name, " "),
         case_sensitive=False,
     )
-    annotation = Annotated[kind, option]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=getattr(Shared, name), annotation=annotation
-    )
+    annotation = Annotated[kind | None if name == "format" else kind, option]
+    default = None if name == "format" else getattr(Shared, name)
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

@@ -79,13 +79,11 @@ def _check_is_ours(skill: Locked, force: bool) -> None:
 
 
 def _take_out(changes: Transaction, going: Iterable[Locked], staying: Sequence[Locked]) -> None:
-    shared = {
-        each.path.parent / path[3:] for each in staying for path in each.files if path.startswith("../")
-    }
+    shared = {file for each in staying for file in each.beside.values()}
     for each in going:
         dest = each.path.parent
         changes.take_out(each.path, dest)
-        for file in {dest / path[3:] for path in each.files if path.startswith("../")} - shared:
+        for file in {file for path, file in each.beside.items() if path not in each.adopted_files} - shared:
             if file.is_file() and file.parent.resolve().is_relative_to(dest.resolve()):
                 changes.take_out(file, dest)
 

@@ -10,15 +10,17 @@ from skillsift.pipeline.errors import InputError, UnreachableError
 from skillsift.pipeline.installer.lockfile import Locked, spelt_for_lock
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.places.snapshot import is_within
+from skillsift.pipeline.sources.installed import installed_skills
 from skillsift.pipeline.stages.locate import locate_one
+from skillsift.pipeline.userfiles import from_home
 from skillsift.pipeline.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Choice:
     candidate: Candidate
-    vetted_as: str | None = None
-    """The fingerprint that the user saw in a report, which the bytes must still have."""
+    vetted_as: TrustRecord | None = None
+    """What the user saw in a report, whose bytes it must still have."""
     follows: str | None = None
     replaces: Locked | None = None
 
@@ -35,7 +37,7 @@ def recorded(workspace: Workspace, record: TrustRecord) -> Choice:
     origin = record.origin
     checkout = origin.checkout if origin.checkout and Path(origin.checkout).is_dir() else None
     place = checkout or pinned(source_of(origin), origin.kind, origin.revision)
-    return Choice(skill_at(workspace, place), vetted_as=record.file_fingerprint, follows=origin.ref)
+    return Choice(skill_at(workspace, place, origin.within), vetted_as=record, follows=origin.ref)
 
 
 def of_stack(workspace: Workspace, run: Run) -> list[Choice]:
@@ -45,15 +47,25 @@ def of_stack(workspace: Workspace, run: Run) -> list[Choice]:
     wanted = [each for each in run.stack.skills if each.role != "alternative"]
     if not wanted:
         raise InputError(f"Run {run.id} recommends no skill. `skillsift report {run.id}` says why.")
-    return [recorded(workspace, records[each.identity]) for each in wanted if not each.installed]
+    # The run may have counted a skill that only another agent has.
+    have = {each.header.name or each.name for each in installed_skills(workspace, workspace.settings.agent)}
+    lacking = (
+        records[each.identity]
+        for each in wanted
+        if not (each.installed and records[each.identity].name in have)
+    )
+    return [recorded(workspace, record) for record in lacking]
 
 
 def updated(workspace: Workspace, skill: Locked) -> Choice:
     place = f"{skill.source}@{skill.follows}" if skill.follows else skill.source
-    return Choice(skill_at(workspace, place), follows=skill.follows, replaces=skill)
+    return Choice(skill_at(workspace, place, skill.within), follows=skill.follows, replaces=skill)
 
 
-def skill_at(workspace: Workspace, place: str) -> Candidate:
+def skill_at(workspace: Workspace, place: str, within: str | None = None) -> Candidate:
+    for each in locate_one(workspace, within).candidates if within else ():
+        if each.folder_on_disk == from_home(Path(place)).resolve():
+            return each
     found = locate_one(workspace, place)
     if found.errors:
         raise found.errors[0]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from skillsift.gates.diffs import changed_files
 from skillsift.gates.model.files import LINK
 from skillsift.gates.model.installation import Drift
+from skillsift.gates.reading.inventory import fingerprint
 from skillsift.pipeline.git.command import GitError
 from skillsift.pipeline.places.candidate import Candidate
 from skillsift.pipeline.sources.installed import Installed
@@ -63,8 +64,11 @@ def compare_with_upstream(workspace: Workspace, skill: Installed) -> Compared:
     if not differing:
         return Compared("same", None, upstream)
     if moved is None and provenance.content_hash:
-        # Only a match is proof, since that installer orders files by the user's locale.
-        hashes = {_content_hash(upstream): False, _content_hash(skill.candidate): True}
+        # Only a match is proof, since the `skills` installer orders files by the user's locale.
+        hashes = {
+            _content_hash(upstream, provenance): False,
+            _content_hash(skill.candidate, provenance): True,
+        }
         moved = hashes.get(provenance.content_hash)
     if moved is None and _was_once_upstream(differing, ours, upstream):
         moved = True
@@ -104,13 +108,15 @@ def _has_moved(provenance: Provenance, upstream: Candidate) -> bool | None:
     return now.strip() != provenance.tree
 
 
-def _content_hash(candidate: Candidate) -> str:
-    """As the `skills` installer takes it: each file's path and then its bytes."""
+def _content_hash(candidate: Candidate, provenance: Provenance) -> str:
+    """Our fingerprint, or as the `skills` installer takes it: each file's path and then its bytes."""
     storage = candidate.snapshot.storage
     with suppress(GitError):
         storage.prefetch(candidate.manifest.files.values())
     with storage.reader() as read:
         files = sorted(candidate.manifest.read(read).files, key=lambda file: file.path.casefold())
+    if provenance.installer == "skillsift":
+        return fingerprint(files)
     regular = (file for file in files if file.mode != LINK)
     return hashlib.sha256(b"".join(file.path.encode() + (file.data or b"") for file in regular)).hexdigest()
 

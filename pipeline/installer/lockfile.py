@@ -32,6 +32,8 @@ class Locked(Value):
     fingerprint: str
     source: str
     """A target that names the skill, less its revision."""
+    within: str | None = None
+    """For a folder: the one around it that was searched, which may hold its licence and shared files."""
     follows: str | None = None
     """The branch or tag that `--update` looks at. None is the default branch."""
     license: str | None = None
@@ -39,6 +41,8 @@ class Locked(Value):
     """False for a skill that is here only because another requires it."""
     adopted: bool = False
     """Its folder was there already, so `remove` only unpins it."""
+    adopted_files: tuple[str, ...] = ()
+    """The same, for files beside it."""
     requires: tuple[str, ...] = ()
     """The folders of the skills that it requires."""
     files: dict[str, LockedFile]
@@ -50,6 +54,11 @@ class Locked(Value):
     @property
     def path(self) -> Path:
         return Path(os.path.normpath(Path(self.folder).expanduser().absolute()))
+
+    @property
+    def beside(self) -> dict[str, Path]:
+        """Its files that lie outside its folder, and where."""
+        return {path: self.path.parent / path[3:] for path in self.files if path.startswith("../")}
 
     @field_validator("folder")
     @classmethod

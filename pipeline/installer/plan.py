@@ -15,6 +15,7 @@ from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.installer.choose import Choice, source_of
 from skillsift.pipeline.installer.lockfile import Locked, LockedFile, is_safe_path, spelt_for_lock
 from skillsift.pipeline.installer.verify import differences, files_on_disk, users_changes
+from skillsift.pipeline.places.candidate import candidates_in
 from skillsift.pipeline.places.snapshot import is_within, parent
 from skillsift.pipeline.stages.examine import Examined, examine
 from skillsift.pipeline.stages.judge import judge
@@ -25,6 +26,10 @@ _LEFT_OUT = Phrase(
     en="It refers to {file}, which lies above the skills folder and is not installed.",
     zh="它引用的 {file} 位于技能文件夹之外，不会被安装。",
 )
+_ABSENT = Phrase(
+    en="It requires {file}, which was not found with it.", zh="它需要 {file}，但没有找到这个文件。"
+)
+_BESIDE = Phrase(en="It brings {file}, which goes beside it.", zh="它会带上 {file}，放在它旁边。")
 _MOVED = Phrase(
     en="It requires {name}, which is installed beside it, though it looks for it elsewhere.",
     zh="它依赖的 {name} 会装在它旁边，但它原本是到别的位置去找的。",
@@ -59,11 +64,12 @@ def plan_install(
     chosen = list(zip(choices, examine(workspace, [choice.candidate for choice in choices]), strict=True))
     records = judge(workspace, list({each: None for _, skill in chosen for each in (skill, *skill.siblings)}))
     for choice, skill in chosen:
-        if choice.vetted_as not in (None, records[skill].file_fingerprint):
+        if choice.vetted_as and choice.vetted_as.fingerprints != records[skill].fingerprints:
             raise InputError(
                 f"{records[skill].name} has changed since it was vetted. Run vet or check again."
             )
-    if refused := [records[skill] for _, skill in chosen if not records[skill].installable]:
+    refused = [records[skill] for _, skill in chosen if not records[skill].installable]
+    if refused := refused or _nested_with_other_terms(workspace, list(records)):
         return InstallPlan(refused=refused)
     locked = {each.path: each for each in lock}
     steps: dict[Path, Step] = {}
@@ -75,6 +81,7 @@ def plan_install(
         paths |= {skill: choice.replaces.path} if choice.replaces and skill in paths else {}
         for each in family:
             step = _step(each, records[each], paths, locked.get(paths[each]), choice.follows)
+            step.locked = step.locked.model_copy(update={"adopted_files": _found_there(step.locked, lock)})
             earlier = steps.setdefault(paths[each], step)
             if earlier.locked.fingerprint != step.locked.fingerprint:
                 raise InputError(f"Two different skills would both be {paths[each]}. Install them apart.")
@@ -83,10 +90,34 @@ def plan_install(
     return InstallPlan(list(steps.values()))
 
 
+def _nested_with_other_terms(workspace: Workspace, skills: Sequence[Examined]) -> list[TrustRecord]:
+    """A nested skill's files are scanned with its parent's, but its own licence must allow the use too."""
+    nested = [
+        candidate
+        for skill in skills
+        for candidate in candidates_in(
+            skill.candidate.snapshot,
+            [path for path in skill.manifest.files if path.lower().endswith("/skill.md")],
+        )
+        if candidate.entry_file != skill.manifest.entry_file
+    ]
+    licensed = [
+        each for each in examine(workspace, nested) if each.subject and each.subject.evidence.licences
+    ]
+    records = judge(workspace, licensed).values() if licensed else ()
+    return [record for record in records if record.gates["license"].result != "pass"]
+
+
 def _outermost(skills: Sequence[Examined]) -> list[Examined]:
     """A skill nested in another comes with it."""
     folders = {each: each.manifest.folder for each in skills}
     return [e for e in skills if not any(o is not e and is_within(folders[e], folders[o]) for o in skills)]
+
+
+def _found_there(skill: Locked, lock: Sequence[Locked]) -> tuple[str, ...]:
+    """Files beside it that were there before any install wrote them."""
+    ours = {file for each in lock for path, file in each.beside.items() if path not in each.adopted_files}
+    return tuple(path for path, file in skill.beside.items() if os.path.lexists(file) and file not in ours)
 
 
 def _folder_name(skill: Examined, record: TrustRecord) -> str:
@@ -102,6 +133,11 @@ def _step(
     required = [each for each in skill.siblings if each in paths]
     apart = (each for each in required if parent(each.manifest.folder) != parent(skill.manifest.folder))
     notes += [_MOVED.format(name=paths[each].name) for each in apart]
+    absent = skill.subject.absent if skill.subject else ()
+    notes += [
+        _ABSENT.format(file=each.path) for each in absent if each.required and each.path.startswith("../")
+    ]
+    notes += [_BESIDE.format(file=file.path[3:]) for file in files if file.path.startswith("../")]
     origin = record.origin
     source = source_of(origin)
     locked = Locked(
@@ -111,6 +147,7 @@ def _step(
         revision=origin.revision or "",
         fingerprint=record.file_fingerprint or "",
         source=source,
+        within=spelt_for_lock(Path(origin.within)) if origin.kind == "local" and origin.within else None,
         follows=follows,
         license=record.license,
         requested=bool(old and old.requested),

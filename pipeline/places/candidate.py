@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from posixpath import basename, relpath
 
 from skillsift.gates.model.files import Bundle, SkillFile
@@ -13,6 +14,7 @@ from skillsift.gates.reading.inventory import fingerprint
 from skillsift.pipeline.errors import UnreachableError
 from skillsift.pipeline.git.objects import Entry
 from skillsift.pipeline.places.boundary import boundary
+from skillsift.pipeline.places.folder import FolderSnapshot
 from skillsift.pipeline.places.snapshot import Snapshot, parent, printable
 from skillsift.pipeline.places.storage import Reader, read_files
 from skillsift.queries.text import decode
@@ -66,6 +68,16 @@ class Candidate:
     @property
     def folder(self) -> str:
         return parent(self.entry_file)
+
+    @property
+    def folder_on_disk(self) -> Path | None:
+        """None for a skill in a remote repository or from a registry."""
+        snapshot = self.snapshot
+        return (
+            snapshot.root / self.folder
+            if isinstance(snapshot, FolderSnapshot) and not snapshot.published_as
+            else None
+        )
 
     @property
     def digest(self) -> str:

@@ -68,6 +68,7 @@ class FolderSnapshot(Snapshot):
             path=printable(folder),
             folder=printable(location.name),
             location=printable(str(location)),
+            within=printable(str(self.root / self.named)),
         )
 
     def _entry(self, path: str) -> Entry | None:

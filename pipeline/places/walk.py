@@ -70,12 +70,12 @@ def _enclosing(folder: Path, github_url: str) -> FolderSnapshot:
             if above == folder or checkout.tracks(checkout.named):
                 return checkout
             break
+    shelf = folder.parent if is_skill(folder) else folder
+    if shelf.name == "skills" and not (shelf.parent / ".git").exists():
+        # An unpacked repository: its licence is above this folder, and its shared files are within it.
+        return FolderSnapshot(shelf.parent, shelf.name)
     # One level up is where a lone skill's siblings are.
-    return (
-        FolderSnapshot(folder.parent, folder.name)
-        if is_skill(folder) and folder.name
-        else FolderSnapshot(folder)
-    )
+    return FolderSnapshot(shelf, folder.relative_to(shelf).as_posix())
 
 
 def is_skill(folder: Path) -> bool:

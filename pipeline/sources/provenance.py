@@ -39,7 +39,7 @@ class Provenance:
     tree: str | None = None
     """The git tree id that the folder had when it was installed."""
     content_hash: str | None = None
-    """The `skills` installer's SHA-256 of the folder, where it had no tree id."""
+    """The installer's own SHA-256 of the folder."""
     rewritten: bool = False
     """The installer edits SKILL.md, so it never equals upstream's."""
     license: str | None = None
@@ -149,7 +149,7 @@ def _recorded_by_us(lock: Path) -> dict[Path, Provenance]:
             url, _, path = skill.source.rpartition(":")
             provenance = Provenance("skillsift", lock, skill.key.rpartition(":")[0], url, path, skill.follows)
         folder = real_path(lock.parent / Path(skill.folder).expanduser())
-        found[folder] = replace(provenance, license=skill.license)
+        found[folder] = replace(provenance, license=skill.license, content_hash=skill.fingerprint)
     return found
 
 

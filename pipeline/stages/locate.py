@@ -12,7 +12,6 @@ from skillsift.gates.model.run import SourceReport
 from skillsift.pipeline.errors import InputError, SkillsiftError, UnreachableError
 from skillsift.pipeline.git.command import GitError, without_credentials
 from skillsift.pipeline.places.candidate import Candidate, candidates_in
-from skillsift.pipeline.places.folder import FolderSnapshot
 from skillsift.pipeline.places.repository import RepositorySnapshot, resolve
 from skillsift.pipeline.places.snapshot import printable
 from skillsift.pipeline.places.targets import FolderTarget, GitTarget, parse_target
@@ -83,8 +82,9 @@ def _located(workspace: Workspace, place: str) -> Found:
         read_documents(workspace, listing.candidates)
     except (InputError, UnreachableError) as error:
         if isinstance(error, GitError):
+            no_folder = "" if ":" in name else " There is no such folder here either."
             error = UnreachableError(
-                f"Can't read {name}: {error}. Check the name, the network and your git access."
+                f"Can't read {name}: {error}. Check the name, the network and your git access.{no_folder}"
             )
         reason = Phrase.same(printable(str(error)))
         return Found(reports=[SourceReport(name=name, status="failed", reason=reason)], errors=[error])
@@ -129,14 +129,13 @@ def _in_folder(workspace: Workspace, target: FolderTarget) -> _Listing:
     candidates = [each for snapshot, paths in found.items() for each in candidates_in(snapshot, paths)]
     licences = _locked_licences(workspace)
     for each in candidates:
-        assert isinstance(each.snapshot, FolderSnapshot)
-        each.license = licences.get(each.snapshot.root / each.folder)
+        each.license = licences.get(each.folder_on_disk)
     return _Listing(
         candidates, shortfalls=_naming(_SKIPPED, [os.path.relpath(path, target.path) for path in skipped])
     )
 
 
-def _locked_licences(workspace: Workspace) -> dict[Path, str | None]:
+def _locked_licences(workspace: Workspace) -> dict[Path | None, str | None]:
     """A repository's licence file is not installed with a skill, but the lock remembers it."""
     if not Path("skillsift.lock").exists():
         return {}

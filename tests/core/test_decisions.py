@@ -113,4 +113,5 @@ def test_an_attested_trial_confirms_those_bytes_and_lifts_no_gate(cli, tmp_path,
     cli("attest", skill, "--result", "fail", "--note", "It lost a decision")
     assert checked(cli, skill)["label"] == "Unconfirmed"
     write_files(skill, {"notes.txt": "new bytes"})
+    assert "changed since" in cli("attest", f"local:{skill}", "--note", "Worked").err
     assert checked(cli, skill)["label"] == "Promising"

@@ -57,6 +57,8 @@ def test_what_skillsift_installed_is_known_by_its_lock(cli, kit):
     cli("install", f"{kit.as_uri()}:skills/same", "--dest", ".cursor/skills", "--yes")
     [ours] = [each for each in audited(cli)["audit"]["installed"] if ".cursor" in each["path"]]
     assert (ours["installer"], ours["drift"]) == ("skillsift", "same")
+    write_files(Path(".cursor/skills/same"), {"mine.txt": ""})
+    assert "edited" in [each["drift"] for each in audited(cli)["audit"]["installed"]]
 
 
 def test_duplicates_conflicts_overlaps_and_cost(cli, home):

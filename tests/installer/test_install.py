@@ -178,6 +178,36 @@ def test_a_committed_install_keeps_the_licence_that_it_had_upstream(cli, tmp_pat
     assert cli("check", DEST, "--format", "json").record("tidy-notes")["label"] == "Promising"
 
 
+def test_a_skill_from_a_plain_folder_is_installed_as_the_run_saw_it(cli, tmp_path):
+    body = f"{NOTES_BODY}\nYou must read `../STYLE.md`."
+    terms = {"README.md": "# Kit\n\n## License\n\nCC-BY-NC-4.0\n", "a/b/STYLE.md": "Be brief."}
+    unzipped = write_files(
+        tmp_path / "zip", terms | {"a/b/tidy-notes/SKILL.md": skill_md(body=body, extra="")}
+    )
+    write_files(DEST, {"STYLE.md": "Be brief."})
+    cli("check", unzipped)
+    assert cli("install", "tidy-notes", "--dest", DEST, "--yes").code == 4
+    assert cli("install", "tidy-notes", "--dest", DEST, "--yes", "--use", "personal").code == 0
+    assert (
+        cli("install", "--update", "--use", "personal", "--format", "json").data["skills"][0]["action"]
+        == "keep"
+    )
+    assert (cli("remove", "tidy-notes").code, list(tree(DEST))) == (0, ["STYLE.md"])
+
+
+def test_a_nested_skills_own_licence_must_allow_the_use(cli, tmp_path):
+    files = {"SKILL.md": skill_md(), "inner/SKILL.md": skill_md("inner", extra="license: CC-BY-NC-4.0\n")}
+    ran = cli("install", write_files(tmp_path / "tidy-notes", files), "--dest", DEST, "--yes")
+    assert (ran.code, "inner" in ran.out, tree(".")) == (4, True, {})
+
+
+def test_a_stack_is_installed_for_an_agent_though_another_has_it(cli, home):
+    shutil.copytree(EXAMPLES / "pdf-tables", home / ".claude/skills/pdf-tables")
+    cli("vet", "pull the tables out of a PDF", "book a flight", "--from", EXAMPLES, "--no-trial")
+    ran = cli("install", "--stack", "latest", "--agent", "codex", "--yes")
+    assert (list(tree(".agents/skills")), "book a flight" in ran.out) == (["pdf-tables/SKILL.md"], True)
+
+
 def test_remove_only_unpins_a_folder_that_was_there_before(cli):
     mine = write_files(DEST / "tidy-notes", {"SKILL.md": skill_md()})
     assert (cli("install", mine, "--dest", DEST).code, cli("remove", "tidy-notes").code) == (0, 0)
