@@ -16,6 +16,10 @@ _READ_IT = Phrase(
     en="Ask the author to ship readable source, or inspect the files yourself and waive this gate.",
     zh="请作者提供可读的源码，或自行检查这些文件后豁免此项。",
 )
+_DELETE_CACHE = Phrase(
+    en="Delete its `__pycache__` folders, which Python makes again when needed, and check once more.",
+    zh="删除其中的 `__pycache__` 文件夹（Python 需要时会重新生成），然后再检查一次。",
+)
 _MISSING = Phrase(
     en="It runs code that is not there to be read: {files}.", zh="它要运行的代码并不存在，无从检查：{files}。"
 )
@@ -67,7 +71,7 @@ def _unread(spots: Sequence[Blindspot]) -> GateResult:
         result="unresolved",
         code="code-unread",
         reason=_UNREAD.format(files=files),
-        remedy=_READ_IT,
+        remedy=_DELETE_CACHE if all("__pycache__/" in spot.file for spot in spots) else _READ_IT,
         evidence=tuple(spot.named_at for spot in shown if spot.named_at),
     )
 
