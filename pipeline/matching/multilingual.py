@@ -25,8 +25,8 @@ _MAX_TOKENS = 128
 _LOGIT_RANGE = 20
 
 _NOT_INSTALLED = Phrase(
-    en="the multilingual extra is not installed (pip install 'skillsift[multilingual]')",
-    zh="没有安装 multilingual 扩展（pip install 'skillsift[multilingual]'）",
+    en="the multilingual extra is not installed (pip install '.[multilingual]' in a clone)",
+    zh="没有安装 multilingual 扩展（在源码目录运行 pip install '.[multilingual]'）",
 )
 
 

@@ -99,7 +99,7 @@ def test_a_missing_extra_leaves_the_default_model(encoder, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     library = Library(models="multilingual")
     assert library.fitting(NEED)[0] == "pdf-tables"
-    assert "skillsift[multilingual]" in library.matcher.degraded.en
+    assert ".[multilingual]" in library.matcher.degraded.en
 
 
 def test_the_reranker_settles_a_close_call(encoder, monkeypatch):
