@@ -64,6 +64,7 @@ if __name__ == "__main__":
     parser.add_argument("--held-out", action="store_true", help="also score the held-out set")
     held_out = parser.parse_args().held_out
     report("risky-tuning")
+    report("risky-tuning-2")
     report("harmless-lookalikes", harmless=True)
     if held_out:
         report("risky-heldout", totals_only=True)
