@@ -1,8 +1,10 @@
 """Opening the SQLite file, and bringing its schema up to date."""
 
 import sqlite3
+import sys
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from skillsift.pipeline.errors import SkillsiftError
 
@@ -14,6 +16,8 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def connect(path: Path) -> "Database":
+    if "sqlite_utils" not in sys.modules:
+        _import_without_numpy()
     from sqlite_utils import Database
 
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -22,6 +26,16 @@ def connect(path: Path) -> "Database":
     db.execute("PRAGMA synchronous = NORMAL")
     _migrate(db, path)
     return db
+
+
+def _import_without_numpy() -> None:
+    """sqlite-utils loads numpy for column types that we never use, which is a tenth of a `check`."""
+    is_hidden = sys.modules.setdefault("numpy", cast(Any, None)) is None
+    try:
+        import_module("sqlite_utils")
+    finally:
+        if is_hidden:
+            sys.modules.pop("numpy", None)
 
 
 def _migrate(db: "Database", path: Path) -> None:
