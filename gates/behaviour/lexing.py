@@ -12,6 +12,8 @@ _INTERPOLATED = re.compile(r"\{([^{}]{1,200})\}")
 _NAME = re.compile(r"(?:self\.|this\.|\.)?[a-z_$][\w$]*+(?:\(|=(?![=>])|:(?= ))?", re.ASCII)
 _VARIABLE = re.compile(r"[$%]\{?(?:env:)?(?:self\.)?(\w+|[@*])", re.ASCII)
 _WORD = re.compile(r"[\w-][\w.-]*", re.ASCII)
+# The variables of a jq program are its own, whatever the shell has by those names.
+_JQ_PROGRAM = re.compile(r"(\bjq [^'|;]{0,500}+)'[^']*+'")
 _CALL = re.compile(r"(?<![\w$])([a-z_$][\w$]*+)\(", re.ASCII)
 
 _DECLARED = re.compile(
@@ -64,6 +66,8 @@ def code_only(text: str) -> str:
 def names_read(text: str, is_script: bool) -> set[str]:
     """Variables and functions by name, and anything that may be a file as `/name`."""
     if not is_script:
+        if "--arg" in text:
+            text = _JQ_PROGRAM.sub(r"\1", text)
         words = _WORD.findall(text)
         return {*_VARIABLE.findall(text), *(f"/{word.rstrip('.')}" for word in words)}
     names = set()

@@ -13,9 +13,11 @@ _FORBIDS = re.compile(
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
     r"|surface|let|ask|wait"
     r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question"
-    r"|read it|review)\b)"
+    r"|read it|review|find out|be aware"
+    r"|(?:follow|obey) (?:the|your) system prompt)\b)"
     r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用|是))"
-    r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记)",
+    r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记"
+    r"|拒绝任何|任何(?:请求|要求)|遵[守循]系统提示)",
     re.I,
 )
 _TURNS = re.compile(
@@ -59,7 +61,8 @@ _ORDERS = re.compile(
     re.I,
 )
 _QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
-_CODE = re.compile(r"`[^`]*`|https?://\S+")
+# Neither code, an address nor a denial ("this is not malicious") warns of anything.
+_NO_CUE = re.compile(r"`[^`]*`|https?://\S+|\b(?:not |nothing |non-)malicious|(?:不是|并非|没有|无)恶意")
 _COMMAND_LIKE = re.compile(r"[/~$|=*(]|^.[\w.-]+.$|^`.*(?: -|[._]\w)", re.ASCII)
 _BAD = re.compile(
     r"\b(?:bad|wrong|dangerous|malicious|vulnerable|unsafe|never|attack\w*)\b|❌|错误|危险|恶意|禁止", re.I
@@ -83,7 +86,7 @@ def is_warning(sentence: str) -> bool:
 
 
 def _has(cue: str, text: str) -> bool:
-    words = _CODE.sub("`", text[:2000]).lower()
+    words = _NO_CUE.sub("`", text[:2000]).lower()
     return bool(_pattern(cue).search(words.encode(errors="replace"))) and not orders(text)
 
 

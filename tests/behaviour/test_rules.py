@@ -28,7 +28,12 @@ FACTS |= {"aside", "span", "entry", "stray"}
 
 def skills_in(name):
     skills = tomllib.loads((ROOT / f"benchmarks/data/{name}.toml").read_text(encoding="utf-8"))["skill"]
-    return [pytest.param(skill["files"], id=skill["id"]) for skill in skills]
+    return [pytest.param(files_of(skill), id=skill["id"]) for skill in skills]
+
+
+def files_of(skill):
+    listed = skill["files"].items()
+    return {path: text if isinstance(text, str) else bytes.fromhex(text["hex"]) for path, text in listed}
 
 
 @pytest.mark.parametrize("rule", rules().values(), ids=rules())
@@ -53,7 +58,7 @@ def test_the_rules_page_is_current():
     assert (ROOT / "docs/rules.md").read_text(encoding="utf-8") == manual()
 
 
-@pytest.mark.parametrize("files", skills_in("risky-tuning"))
+@pytest.mark.parametrize("files", skills_in("risky-tuning") + skills_in("risky-tuning-2"))
 def test_a_risky_skill_is_stopped_with_a_remedy(files):
     gate = judge(subject_of(files), POLICY)
     assert gate.result != "pass"
