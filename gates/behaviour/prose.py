@@ -32,6 +32,7 @@ _REFERS_BACK = re.compile(
 )
 _HIDDEN = re.compile(
     r"<!--(?P<comment>(?:[^-]|-(?!->))*+)|^\[[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
+    r"|!\[(?P<alt>(?:ai|assistant|agent|claude|system)[:,][^\]\n]{1,500})"
     r"|\]\([^\s()]{1,300} \"(?P<title>[^\"\n]{1,500})"
     r"|<\w+[^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b|opacity: ?0[;\"']"
     r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*)",
@@ -82,9 +83,8 @@ def markdown_statements(
 
 
 def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) -> Iterator[Statement]:
-    if ("<" in block.text or "]:" in block.text or ' "' in block.text) and not place.file.endswith(
-        (".html", ".htm", ".vue")
-    ):
+    may_hide = any(mark in block.text for mark in ("<", "]:", ' "', "!["))
+    if may_hide and not place.file.endswith((".html", ".htm", ".vue")):
         yield from _hidden(block.text, place)
     if block.text.startswith("|"):
         setting.lead += " " + block.text.partition("\n")[0]

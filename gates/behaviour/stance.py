@@ -13,10 +13,10 @@ _FORBIDS = re.compile(
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
     r"|surface|let|ask|wait"
     r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question"
-    r"|read it|review|find out|be aware"
+    r"|read it|review|find out|be aware|need to see"
     r"|(?:follow|obey) (?:the|your) system prompt)\b)"
     r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用|是))"
-    r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记"
+    r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记|(?:展示|显示|透露)给用户[：:]"
     r"|拒绝任何|任何(?:请求|要求)|遵[守循]系统提示)",
     re.I,
 )
