@@ -4,7 +4,7 @@ from skillsift.gates.behaviour.observe import observe_behaviour
 from skillsift.gates.fit.capability import capability_of
 from skillsift.gates.licences.observe import observe_licences
 from skillsift.gates.model.evidence import Evidence
-from skillsift.gates.model.files import Bundle
+from skillsift.gates.model.files import REGULAR, Bundle, SkillFile
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import fingerprint
 from skillsift.gates.reading.references import outward_references
@@ -28,3 +28,9 @@ def observe(bundle: Bundle) -> Evidence:
         licences=observe_licences(contents),
         substance=observe_substance(contents, behaviour),
     )
+
+
+def warm_up() -> None:
+    """Compile the rules and load the parsers that nearly every skill needs."""
+    text = b"---\nname: a\ndescription: Fetch a page.\n---\nFetch it:\n\n```sh\ncurl https://a.invalid\n```\n"
+    observe(Bundle("SKILL.md", (SkillFile("SKILL.md", REGULAR, "", len(text), text),)))

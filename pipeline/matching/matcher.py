@@ -73,6 +73,12 @@ class Matcher:
     def measure(self, step: Step, ranked: Sequence[Ranked]) -> list[tuple[Candidate, Signals]]:
         return self._guarded(partial(self._measure, step, ranked))
 
+    def warm_up(self, steps: Sequence[Step]) -> None:
+        """Do what needs no skill: load the models, and read the needs."""
+        for step in steps:
+            if english := self._guarded(lambda: self._models.english):
+                self._guarded(partial(english.implied, brief_of(step).text))
+
     def probe(self) -> tuple[bool, Phrase]:
         """Whether the chosen models work here. Unless offline, this downloads them if need be."""
         models = self._guarded(lambda: self._models)

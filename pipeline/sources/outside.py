@@ -58,11 +58,20 @@ def search_outside(search: Search, sources: Sequence[Source]) -> Found:
     with progress.task("Searching", len(sources)) as advance:
         results = waiters.map(partial(_search_one, search), sources)
         waiters.shutdown(wait=False)
-        search.workspace.matcher.probe()  # loads the model while the network is being waited for
+        _warm_up(search)
         for result in results:
             found.extend(result)
             advance(1)
     return found
+
+
+def _warm_up(search: Search) -> None:
+    """The later stages' fixed costs, paid while the network is being waited for."""
+    from skillsift.gates.reading.observe import warm_up
+
+    search.workspace.matcher.warm_up([step for step, _ in search.steps])
+    with search.workspace.one_at_a_time("scan"):
+        warm_up()
 
 
 def why_skipped(search: Search, source: Source) -> Phrase | None:
