@@ -152,6 +152,7 @@ def _parameter(name: str, kind: Any, shown: bool) -> inspect.Parameter:
         metavar=_METAVARS.get(name, " "),
         case_sensitive=False,
     )
-    annotation = Annotated[kind | None if name == "format" else kind, option]
-    default = None if name == "format" else getattr(Shared, name)
+    # With no default of its own, the flag can tell "text" from not given, which a watchlist needs.
+    kind, default = (kind | None, None) if name == "format" else (kind, getattr(Shared, name))
+    annotation = Annotated[kind, option]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
