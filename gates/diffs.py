@@ -11,7 +11,7 @@ Files = Mapping[str, tuple[str, str]]
 """Each path's mode and digest."""
 
 
-def changed_files(old: Files, new: Files) -> list[str]:
+def changed_files(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
     return sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
 
 

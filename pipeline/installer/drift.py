@@ -52,7 +52,7 @@ def compare_with_upstream(workspace: Workspace, skill: Installed) -> Compared:
     )
     if upstream is None:
         return Compared("gone")
-    ours, theirs = _files(skill.candidate), _files(upstream)
+    ours, theirs = skill.candidate.manifest.blobs, upstream.manifest.blobs
     differing = [
         path for path in changed_files(ours, theirs) if not _is_installers_doing(path, ours, provenance)
     ]
@@ -85,12 +85,6 @@ def _place(provenance: Provenance) -> str | None:
     return f"{provenance.url}:{provenance.path or '.'}" + (f"@{ref}" if ref else "")
 
 
-def _files(candidate: Candidate) -> dict[str, tuple[str, str]]:
-    """Modes are left out, since other installers drop them."""
-    manifest = candidate.manifest
-    return {manifest.relative(path): ("", entry.blob) for path, entry in manifest.files.items()}
-
-
 def _is_installers_doing(path: str, ours: Mapping[str, object], provenance: Provenance) -> bool:
     is_dropped = path == "metadata.json" and path not in ours
     is_added = path.startswith(".clawhub/") or path == "_meta.json" or "__pycache__" in path.split("/")
@@ -121,7 +115,7 @@ def _content_hash(candidate: Candidate, provenance: Provenance) -> str:
     return hashlib.sha256(b"".join(file.path.encode() + (file.data or b"") for file in regular)).hexdigest()
 
 
-def _was_once_upstream(paths: list[str], ours: Mapping[str, tuple[str, str]], upstream: Candidate) -> bool:
+def _was_once_upstream(paths: list[str], ours: Mapping[str, str], upstream: Candidate) -> bool:
     """Every differing file of ours is one that upstream's history holds, so it is upstream that moved."""
     commit = upstream.snapshot.commit
     if commit is None:
@@ -132,4 +126,4 @@ def _was_once_upstream(paths: list[str], ours: Mapping[str, tuple[str, str]], up
         )
     except GitError:
         return False
-    return all(ours[path][1] in log for path in paths if path in ours) and any(path in ours for path in paths)
+    return all(ours[path] in log for path in paths if path in ours) and any(path in ours for path in paths)

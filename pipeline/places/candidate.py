@@ -37,6 +37,11 @@ class Manifest:
         )
 
     @property
+    def blobs(self) -> dict[str, str]:
+        """Each file's id, by its path from the skill. Modes are left out: other installers drop them."""
+        return {self.relative(path): entry.blob for path, entry in self.files.items()}
+
+    @property
     def in_reading_order(self) -> dict[str, Entry]:
         """SKILL.md goes first, so that no other file can use up the skill's byte budget before it."""
         return {self.entry_file: self.files[self.entry_file]} | self.files

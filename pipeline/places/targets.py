@@ -89,8 +89,13 @@ def _exists(path: Path) -> bool:
         raise InputError(f"Can't read {path}: {error.strerror}. Check the path.") from error
 
 
-def _folder(path: str, target: str) -> str:
+def folder_named(path: str) -> str:
+    """From a path to a folder or to its SKILL.md. One with `..` simply names nothing in a git tree."""
     parts = [part for part in path.split("/") if part not in ("", ".")]
-    if ".." in parts:
-        raise InputError(f"The path in {without_credentials(target)} leaves its repository. Remove the `..`.")
     return "/".join(parts[:-1] if parts and parts[-1].lower() == "skill.md" else parts) or "."
+
+
+def _folder(path: str, target: str) -> str:
+    if ".." in path.split("/"):
+        raise InputError(f"The path in {without_credentials(target)} leaves its repository. Remove the `..`.")
+    return folder_named(path)

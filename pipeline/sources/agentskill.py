@@ -14,6 +14,7 @@ from skillsift.gates.model.standing import Sighting
 from skillsift.pipeline.git.command import without_credentials
 from skillsift.pipeline.http.client import Parameters, Service, http_for
 from skillsift.pipeline.http.failures import ServiceError
+from skillsift.pipeline.places.targets import folder_named
 from skillsift.pipeline.sources.archives import RejectedError
 from skillsift.pipeline.sources.base import (
     Answer,
@@ -28,7 +29,6 @@ from skillsift.pipeline.sources.base import (
 )
 from skillsift.pipeline.sources.downloads import not_had
 from skillsift.pipeline.sources.links import repository_link
-from skillsift.pipeline.sources.repositories import listed_folder
 from skillsift.pipeline.sources.wording import best_queries
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase, Value
@@ -113,7 +113,7 @@ def _located(workspace: Workspace, hit: Hit, row: _Row) -> Hit | None:
     named = f"{row.github_owner}/{row.github_repo}" if row.github_owner and row.github_repo else None
     if not (link := repository_link(workspace, named or row.repository_url or "")):
         return None
-    return replace(hit, place=link[0], path=listed_folder(row.github_path) if row.github_path else link[1])
+    return replace(hit, place=link[0], path=folder_named(row.github_path) if row.github_path else link[1])
 
 
 def _service(workspace: Workspace) -> Service:

@@ -6,11 +6,11 @@ from typing import Any
 
 from skillsift.gates.model.standing import Sighting
 from skillsift.pipeline.errors import InputError
-from skillsift.pipeline.places.targets import GitTarget, parse_target
+from skillsift.pipeline.places.targets import GitTarget, folder_named, parse_target
 from skillsift.pipeline.sources.base import Answer, Call, Hit, Search, Source, Steps, answer_from
 from skillsift.pipeline.sources.foreign import table, tables, text
 from skillsift.pipeline.sources.picking import read_json
-from skillsift.pipeline.sources.repositories import RepositoryPlace, listed_folder, listed_repository
+from skillsift.pipeline.sources.repositories import RepositoryPlace, listed_repository
 from skillsift.pipeline.sources.wellknown import Listed, SiteSkill, index_of
 from skillsift.pipeline.sources.wording import closeness
 from skillsift.queries.language import Phrase
@@ -66,6 +66,6 @@ class Catalogues(Source):
             revision = text(source.get("sha")) or text(source.get("ref"))
             is_git = source.get("source") in ("github", "url", "git-subdir")
             if rank and is_git and (place := listed_repository(self.workspace, address, revision)):
-                path = listed_folder(text(source.get("path")) or ".")
+                path = folder_named(text(source.get("path")) or ".")
                 hits.append(Hit(place, Sighting(source=self.name), path=path))
         return hits

@@ -15,6 +15,7 @@ from skillsift.pipeline.git.command import without_credentials
 from skillsift.pipeline.http.client import Parameters, Service, http_for, parse_json
 from skillsift.pipeline.http.failures import ServiceError
 from skillsift.pipeline.places.candidate import Candidate
+from skillsift.pipeline.places.targets import folder_named
 from skillsift.pipeline.sources.archives import MAX_BYTES, File, RejectedError, unpack
 from skillsift.pipeline.sources.base import (
     Answer,
@@ -28,7 +29,7 @@ from skillsift.pipeline.sources.base import (
     answer_from,
 )
 from skillsift.pipeline.sources.downloads import WRONG_DIGEST, keep, not_had, unpacked
-from skillsift.pipeline.sources.repositories import listed_folder, listed_repository
+from skillsift.pipeline.sources.repositories import listed_repository
 from skillsift.pipeline.sources.skills_sh import listing
 from skillsift.pipeline.sources.wellknown import NAME
 from skillsift.pipeline.sources.wording import best_queries
@@ -149,7 +150,7 @@ class _Files:
             return candidate
         download = self._download(version)
         if isinstance(download, _OnGitHub) and (place := listed_repository(self.workspace, download.repo)):
-            return Hit(place, Sighting(source=ClawHub.name), self.skill.slug, listed_folder(download.path))
+            return Hit(place, Sighting(source=ClawHub.name), self.skill.slug, folder_named(download.path))
         if not listed or isinstance(download, _OnGitHub):
             raise RejectedError(_NO_VERSION)
         expected = {each.path: each.sha256.lower() for each in listed.files}

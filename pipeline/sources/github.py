@@ -6,8 +6,9 @@ from typing import Any
 
 from skillsift.gates.model.standing import Sighting
 from skillsift.pipeline.http.github import Results, github_for
+from skillsift.pipeline.places.targets import folder_named
 from skillsift.pipeline.sources.base import Answer, Call, Hit, Search, Source
-from skillsift.pipeline.sources.repositories import listed_folder, listed_repository
+from skillsift.pipeline.sources.repositories import listed_repository
 from skillsift.pipeline.sources.wording import best_queries, code_queries
 from skillsift.queries.language import Phrase
 
@@ -40,7 +41,7 @@ class GitHubSearch(Source):
         results = github_for(self.workspace).search_code(query, self.settings.hits_per_query)
         # `filename:` also matches names that merely contain the word.
         files = (each for each in results.items if basename(each.path).lower() == "skill.md")
-        return self._answer([(each.repository, listed_folder(each.path)) for each in files], results)
+        return self._answer([(each.repository, folder_named(each.path)) for each in files], results)
 
     def _repositories(self, words: str) -> Answer:
         # Lower case disarms AND, OR and NOT, and without colons and quotes no word is a qualifier.

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from skillsift.gates.model.standing import Sighting
+from skillsift.pipeline.places.targets import folder_named
 from skillsift.pipeline.sources.base import Hit
-from skillsift.pipeline.sources.repositories import RepositoryPlace, listed_folder, listed_repository
+from skillsift.pipeline.sources.repositories import RepositoryPlace, listed_repository
 from skillsift.pipeline.workspace import Workspace
 
 _MAX_TEXT = 20_000
@@ -19,7 +20,7 @@ def repository_link(workspace: Workspace, link: str) -> tuple[RepositoryPlace, s
     """The repository and the folder that a page's address, or `owner/repo`, stands for."""
     match = _PAGE.fullmatch(link.strip()[:2000])
     place = listed_repository(workspace, match["repository"]) if match else None
-    return (place, listed_folder(unquote(match["path"] or ""))) if match and place else None
+    return (place, folder_named(unquote(match["path"] or ""))) if match and place else None
 
 
 def hits_in(workspace: Workspace, source: str, texts: Iterable[str]) -> list[Hit]:
@@ -39,4 +40,4 @@ def hits_in(workspace: Workspace, source: str, texts: Iterable[str]) -> list[Hit
 
 def _folder(path: str) -> str:
     """A link to some other file, such as a README, stands for the folder that holds it."""
-    return listed_folder(re.sub(r"/[^/]+\.[A-Za-z]+$", "", path))
+    return folder_named(re.sub(r"/[^/]+\.[A-Za-z]+$", "", path))

@@ -17,7 +17,7 @@ from skillsift.pipeline.sources.github import GitHubSearch
 from skillsift.pipeline.sources.plugins import added_sources
 from skillsift.pipeline.sources.skills_sh import SkillsSh
 from skillsift.pipeline.sources.web import Platform, Web
-from skillsift.pipeline.stages.locate import Found
+from skillsift.pipeline.stages.locate import Found, as_cached_at
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 
@@ -38,7 +38,6 @@ _BEST_ONLY = Phrase(
 _STALE = Phrase(
     en="Listings that are gone or can't be verified: {count}.", zh="已失效或无法核实的收录：{count} 条。"
 )
-_FROM_CACHE = Phrase(en="Offline: as cached {hours} hours ago.", zh="离线：使用 {hours} 小时前的缓存。")
 _NO_CACHE = Phrase(en="It can't search offline.", zh="它无法离线搜索。")
 _NO_WORDS = Phrase(en="The steps gave no words to search for.", zh="这些步骤没有可供搜索的词。")
 
@@ -116,7 +115,7 @@ def _search_one(search: Search, source: Source) -> Found:
         _STALE.format(count=len({origin.key for origin in lost})) if lost else None,
     ]
     if search.workspace.settings.offline and (times := [part.fetched for part in parts if part.fetched]):
-        notes.append(_FROM_CACHE.format(hours=round((time.time() - min(times)) / 3600, 1)))
+        notes.append(as_cached_at(min(times)))
     report = SourceReport(
         name=source.name,
         status="ok" if not faults else "partial" if is_of_use else "failed",

@@ -7,9 +7,9 @@ from importlib.metadata import EntryPoint, entry_points
 
 from skillsift.gates.model.standing import Sighting
 from skillsift.pipeline.http.failures import ServiceError
+from skillsift.pipeline.places.targets import folder_named
 from skillsift.pipeline.sources.base import Answer, Call, Count, Hit, Search, Source, answer_from
 from skillsift.pipeline.sources.links import repository_link
-from skillsift.pipeline.sources.repositories import listed_folder
 from skillsift.pipeline.sources.wording import best_queries
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase, Value
@@ -56,4 +56,4 @@ class _Added(Source):
         if not (link := repository_link(self.workspace, row.repository)):
             return None
         sighting = Sighting(source=self.name, url=row.url, installs=row.installs)
-        return Hit(link[0], sighting, row.name, listed_folder(row.path) if row.path else link[1])
+        return Hit(link[0], sighting, row.name, folder_named(row.path) if row.path else link[1])

@@ -100,12 +100,6 @@ def listed_repository(workspace: Workspace, text: str, revision: str | None = No
     return None
 
 
-def listed_folder(path: str) -> str:
-    """A listing's path to a folder or to its SKILL.md. One with `..` simply names nothing in a git tree."""
-    parts = [part for part in path.split("/") if part not in ("", ".")]
-    return "/".join(parts[:-1] if parts and parts[-1].lower() == "skill.md" else parts) or "."
-
-
 def _unverifiable(repository: str, hit: Hit, reason: Phrase) -> Origin:
     path = hit.path if hit.path != "." else hit.name or "."
     return Origin(

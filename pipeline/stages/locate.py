@@ -154,13 +154,16 @@ def _in_repository(workspace: Workspace, target: GitTarget) -> _Listing:
         raise NoSuchPathError(
             f"There is no folder {folder} in {without_credentials(target.url)}. Check the path."
         )
-    hours = round((time.time() - snapshot.head.checked) / 3600, 1)
-    remarks = [_FROM_CACHE.format(hours=hours)] if workspace.settings.offline else []
+    remarks = [as_cached_at(snapshot.head.checked)] if workspace.settings.offline else []
     return _Listing(
         candidates_in(snapshot, snapshot.entry_files(folder)),
         remarks + _naming(_SUBMODULES, snapshot.out_of_sight(folder, SUBMODULE)),
         _naming(_SKIPPED, snapshot.out_of_sight(folder, LINK)),
     )
+
+
+def as_cached_at(epoch_seconds: float) -> Phrase:
+    return _FROM_CACHE.format(hours=round((time.time() - epoch_seconds) / 3600, 1))
 
 
 def _naming(wording: Phrase, paths: Sequence[str]) -> list[Phrase]:

@@ -22,7 +22,9 @@ def with_local_status(
 
     def status(candidate: Candidate, name: str) -> LocalStatus:
         same = [
-            other for other in by_document.get(candidate.digest, []) if _files(other) == _files(candidate)
+            other
+            for other in by_document.get(candidate.digest, [])
+            if other.manifest.blobs == candidate.manifest.blobs
         ]
         if same or candidate.installed:
             return "duplicate" if len(same) > 1 else "installed"
@@ -32,9 +34,3 @@ def with_local_status(
         each: record.model_copy(update={"local_status": status(each.candidate, record.name)})
         for each, record in records.items()
     }
-
-
-def _files(candidate: Candidate) -> dict[str, str]:
-    """Modes are left out, since other installers drop them."""
-    manifest = candidate.manifest
-    return {manifest.relative(path): entry.blob for path, entry in manifest.files.items()}
