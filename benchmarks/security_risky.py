@@ -63,8 +63,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--held-out", action="store_true", help="also score the held-out set")
     held_out = parser.parse_args().held_out
-    report("risky-tuning")
-    report("risky-tuning-2")
-    report("harmless-lookalikes", harmless=True)
+    for path in sorted([*DATA.glob("risky-tuning*.toml"), *DATA.glob("harmless-*.toml")]):
+        report(path.stem, harmless=path.stem.startswith("harmless"))
     if held_out:
         report("risky-heldout", totals_only=True)
