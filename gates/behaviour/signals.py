@@ -2,16 +2,17 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate, islice, pairwise
-from typing import Any
+from typing import Any, cast
 
 import re2
 
 from skillsift.gates.behaviour.lexing import arguments
+from skillsift.gates.behaviour.sieve import Sieve
 from skillsift.gates.behaviour.statement import Dialect
 
 _GROUP = re.compile(r"\(\?P<\w+>")
@@ -70,20 +71,25 @@ class Survey:
 
     def __init__(self, text: str) -> None:
         self._data = text.encode()
-        self._known: dict[str, bool] = {}
+        self._untried: dict[str, list[str]] = {}
+        engine = _engine(scripts_only=False)
+        for index in engine.sieve.passing(text):
+            self._untried.setdefault(engine.names[None][index], []).append(engine.patterns[index])
+        self._possible = set(self._untried)
 
     def __contains__(self, name: str) -> bool:
-        if name not in self._known:
-            self._known[name] = bool(_any_of((name,)).search(self._data))
-        return self._known[name]
+        if (patterns := self._untried.pop(name, None)) and not any(
+            _test(one)(self._data) for one in patterns
+        ):
+            self._possible.remove(name)
+        return name in self._possible
 
     def has_all(self, names: Sequence[str]) -> bool:
-        return False not in map(self._known.get, names) and all(map(self.__contains__, names))
+        return self._possible.issuperset(names) and all(map(self.__contains__, names))
 
     def lines(self, names: Iterable[str]) -> list[int]:
         """The lines, counted from 1, where any of these signals stands."""
-        known = self._known
-        return _lines_matching((_any_of((name,)) for name in names if known.get(name, True)), self._data)
+        return _lines_matching((_any_of((name,)) for name in names if name in self._possible), self._data)
 
 
 def lines_with(names: tuple[str, ...], text: str) -> list[int]:
@@ -113,7 +119,7 @@ def matches(name: str, text: str, dialect: Dialect) -> Iterator[Any]:
     engine = _engine(scripts_only=dialect == "script")
     for index in sorted(engine.matching(text)):
         if engine.names[dialect][index] == name:
-            yield from islice(engine.patterns[index].finditer(text), MAX_MATCHES)
+            yield from islice(_with_groups(engine.patterns[index]).finditer(text), MAX_MATCHES)
 
 
 def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
@@ -132,23 +138,37 @@ def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
 
 
 class _Engine:
-    """Patterns behind one set of their fixed words.
-
-    A single automaton for the patterns themselves was far slower: their gaps multiply its states.
-    """
+    """Patterns behind a sieve of their fixed words. Each is compiled when a text first gets through to it."""
 
     def __init__(self, *, scripts_only: bool) -> None:
-        self.filter = re2.Filter()
+        self.patterns: list[str] = []
         self.names: dict[Dialect | None, list[str]] = {None: [], "prose": [], "shell": [], "script": []}
         for name, signal in signals().items():
             for kind, patterns in signal.patterns.items():
                 for pattern in patterns if "script" in _HEARD_IN[kind] or not scripts_only else ():
-                    self.filter.Add(f"(?m){pattern}")
+                    self.patterns.append(pattern)
                     for dialect, heard in self.names.items():
                         heard.append(name if dialect is None or dialect in _HEARD_IN[kind] else "")
-        self.filter.Compile()
-        self.patterns = [self.filter.re(index) for index in range(len(self.names[None]))]
-        self.matching = lru_cache(maxsize=2048)(lambda text: self.filter.Match(text) or ())
+        self.sieve = Sieve(self.patterns)
+        self.matching = lru_cache(maxsize=2048)(self._matching)
+
+    def _matching(self, text: str) -> list[int]:
+        data, patterns = text.encode(), self.patterns
+        return [index for index in self.sieve.passing(text) if _test(patterns[index])(data)]
 
 
 _engine = cache(_Engine)
+
+
+@cache
+def _test(pattern: str) -> Callable[[bytes], object]:
+    """A set of one says whether the pattern matches without working out where, which is most of the cost."""
+    alone = re2.Set.SearchSet()
+    alone.Add(f"(?m){pattern}")
+    alone.Compile()
+    return cast(Callable[[bytes], object], alone.Match)
+
+
+@cache
+def _with_groups(pattern: str) -> Any:
+    return re2.compile(f"(?m){pattern}")
