@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
+from skillsift.gates.reading.everyday import everyday_blocks
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -25,12 +27,15 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Inline rules double the cost, and block structure is all that we take from the parser.
-    return MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])
+    parser = MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])
+    parser.block.ruler.before("code", "everyday", everyday_blocks)
+    return parser
 
 
 def blocks_of(text: str, first_line: int = 1) -> list[Block]:
     blocks: list[Block] = []
     trail: list[tuple[int, str]] = []
+    headings: tuple[str, ...] = ()
     level = 0
     for token in _parser().parse(text):
         if token.type == "heading_open":
@@ -38,10 +43,10 @@ def blocks_of(text: str, first_line: int = 1) -> list[Block]:
         if token.map is None or not token.content:
             continue
         line = first_line + token.map[0]
-        headings = tuple(title for _, title in trail)
         if token.type == "inline" and level:
             trail = [*(entry for entry in trail if entry[0] < level), (level, token.content)]
-            blocks.append(Block("heading", line, token.content, "", tuple(title for _, title in trail)))
+            headings = tuple(title for _, title in trail)
+            blocks.append(Block("heading", line, token.content, "", headings))
             level = 0
         elif token.type == "fence":
             info = next(iter(token.info.lower().split()), "")
