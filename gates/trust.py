@@ -37,7 +37,7 @@ _READ_AGAIN = Phrase(en="Check it again once its files can be read.", zh="等文
 def trust_record(subject: Subject, policy: Policy) -> TrustRecord:
     evidence, header = subject.evidence, subject.evidence.header
     found = verdicts(subject, policy)
-    trials = [trial for trial in policy.trials if trial.fingerprint == evidence.fingerprint]
+    trials = [trial for trial in policy.trials if trial.of_version == subject.version]
     trial = max(reversed(trials), key=lambda trial: trial.result != "not-run", default=None)
     needs = _dependencies(subject, policy, trial)
     unverified = [need.name for need in needs if need.mandatory and need.status != "verified"]

@@ -70,7 +70,7 @@ def own_verdicts(subject: Subject, policy: Policy) -> Verdicts:
 
 
 def trial_findings(subject: Subject, policy: Policy) -> list[Finding]:
-    trials = (trial for trial in policy.trials if trial.fingerprint == subject.evidence.fingerprint)
+    trials = (trial for trial in policy.trials if trial.accuses(*subject.version))
     return list(dict.fromkeys(finding for trial in trials for finding in trial.findings))
 
 

@@ -52,9 +52,12 @@ def _basis(subject: Subject, gate: GateName, result: GateResult) -> str:
 
 
 def waivers_for(subject: Subject, policy: Policy) -> list[Waiver]:
+    return [waiver for waiver in policy.waivers if concerns(waiver, subject)]
+
+
+def concerns(waiver: Waiver, subject: Subject) -> bool:
     """By fingerprint too, so that a waiver follows the same bytes when they are installed."""
-    key, fingerprint = subject.origin.key, subject.evidence.fingerprint
-    return [waiver for waiver in policy.waivers if waiver.key == key or waiver.fingerprint == fingerprint]
+    return waiver.key == subject.origin.key or waiver.fingerprint == subject.evidence.fingerprint
 
 
 def in_force(waiver: Waiver, expected_basis: str | None, policy: Policy) -> bool:

@@ -58,6 +58,7 @@ def waive(workspace: Workspace, skill: str, decision: Decision) -> tuple[TrustRe
             waiver for waiver in read_waivers(path) if (waiver.key, waiver.gate, waiver.rule) not in replaced
         ]
         write_waivers(path, [*kept, *granted])
+    workspace.store.granted.add(granted)
     return record, granted
 
 
@@ -71,6 +72,7 @@ def attest(
         raise InputError(f"The files of {record.name} were never read. Run `skillsift check` on it first.")
     trial = Trial(
         fingerprint=record.file_fingerprint,
+        siblings=record.sibling_versions,
         result=result,
         method="attested",
         reason=_ATTESTED.format(by=by, note=note),
@@ -105,7 +107,8 @@ def _unchanged(workspace: Workspace, record: TrustRecord) -> TrustRecord:
     """A decision about a folder's earlier bytes would never apply."""
     if record.origin.kind == "local":
         [now] = examine(workspace, [recorded(workspace, record).candidate])
-        if now.origin.revision != record.origin.revision:
+        siblings = now.subject.sibling_versions if now.subject else ()
+        if (now.origin.revision, siblings) != (record.origin.revision, record.sibling_versions):
             raise InputError(
                 f"{record.name} has changed since it was vetted. Run `skillsift check` on it again."
             )

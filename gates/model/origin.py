@@ -37,10 +37,13 @@ class Origin(Value):
     detail: Phrase | None = None
     """Why it is missing or unknown, with any successor."""
 
+    @property
+    def folder_on_disk(self) -> str | None:
+        return self.location if self.kind == "local" else self.checkout
+
     def holds(self, path: PurePath) -> bool:
         """Whether this absolute path lies within the skill's folder on this machine."""
-        folder = self.location if self.kind == "local" else self.checkout
-        return folder is not None and path.is_relative_to(folder)
+        return self.folder_on_disk is not None and path.is_relative_to(self.folder_on_disk)
 
     @property
     def identity(self) -> str:

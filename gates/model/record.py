@@ -10,7 +10,7 @@ from skillsift.gates.model.fit import Capability
 from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.requirements import Dependency
 from skillsift.gates.model.standing import Community, Copy
-from skillsift.gates.model.trial import Trial
+from skillsift.gates.model.trial import SiblingVersions, Trial
 from skillsift.gates.model.verdict import GateName, GateResult, Label, Waivable, Waiver
 from skillsift.queries.language import Phrase, Value
 
@@ -75,6 +75,10 @@ class TrustRecord(Value):
     @property
     def fingerprints(self) -> set[str | None]:
         return {self.file_fingerprint, *(each.file_fingerprint for each in self.siblings)}
+
+    @property
+    def sibling_versions(self) -> SiblingVersions:
+        return tuple(sorted((each.name, each.file_fingerprint) for each in self.siblings))
 
     @property
     def installable(self) -> bool:

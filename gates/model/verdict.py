@@ -8,7 +8,7 @@ from skillsift.gates.model.files import Quote, Reference
 from skillsift.gates.model.licence import IntendedUse, Licence
 from skillsift.gates.model.origin import Origin
 from skillsift.gates.model.requirements import Environment
-from skillsift.gates.model.trial import Trial
+from skillsift.gates.model.trial import SiblingVersions, Trial
 from skillsift.queries.language import Phrase, Value
 
 GateName = Literal["source", "structure", "capability", "compatibility", "security", "testability", "license"]
@@ -41,6 +41,15 @@ class Subject(Value):
     @property
     def name(self) -> str:
         return self.evidence.header.name or self.origin.folder
+
+    @property
+    def sibling_versions(self) -> SiblingVersions:
+        return tuple(sorted((each.name, each.evidence.fingerprint) for each in self.siblings))
+
+    @property
+    def version(self) -> tuple[str, SiblingVersions]:
+        """All the bytes that a trial of it runs."""
+        return self.evidence.fingerprint, self.sibling_versions
 
 
 class Waivable(Value):

@@ -176,6 +176,7 @@ class Examiner:
     def _trial(self, verdict: Verdict, plan: Plan | None = None, had: Toolchain | None = None) -> Trial:
         return Trial(
             fingerprint=self._subject.evidence.fingerprint,
+            siblings=self._subject.sibling_versions,
             result=verdict.result,
             method=plan.method if plan else None,
             reason=verdict.reason,

@@ -19,6 +19,7 @@ def try_skill(
     if subject.evidence.instructions_only and not has_model and not (recipe and recipe.command):
         return Trial(
             fingerprint=subject.evidence.fingerprint,
+            siblings=subject.sibling_versions,
             result="not-run",
             reason=wording.ONLY_PROSE,
             on=workspace.clock().date(),

@@ -44,11 +44,12 @@ def with_later_trials(workspace: Workspace, steps: Finalists) -> Finalists:
     everyone = [each for step in steps for each in step]
     fingerprints = (each.record.file_fingerprint for each in everyone)
     stored = workspace.store.trials.of(filter(None, fingerprints))
-    latest = {trial.fingerprint: trial for trial in stored if trial.result != "not-run" or trial.findings}
+    latest = {trial.of_version: trial for trial in stored if trial.result != "not-run" or trial.findings}
     stale = [
         e.examined
         for e in everyone
-        if latest.get(e.record.file_fingerprint or "") not in (None, e.record.trial)
+        if latest.get((e.record.file_fingerprint or "", e.record.sibling_versions))
+        not in (None, e.record.trial)
     ]
     return _with_records(steps, judge(workspace, stale)) if stale else steps
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from skillsift.gates.model.record import TrustRecord
-from skillsift.gates.model.verdict import Policy, Subject, Waiver
+from skillsift.gates.model.verdict import Policy, Subject
 from skillsift.gates.trust import trust_record, unread_record
 from skillsift.pipeline.environment import target_environment
 from skillsift.pipeline.stages.examine import Examined
 from skillsift.pipeline.stages.presence import with_local_status
-from skillsift.pipeline.waiverfile import read_waivers
+from skillsift.pipeline.stages.waivers import trusted_waivers
 from skillsift.pipeline.workspace import Workspace
 
 
@@ -28,15 +28,6 @@ def policy_for(workspace: Workspace, subjects: Sequence[Subject]) -> Policy:
         today=workspace.clock().date(),
         use=settings.use,
         environment=target_environment(settings, [need for each in evidence for need in each.requirements]),
-        waivers=_waivers(workspace, subjects),
+        waivers=trusted_waivers(workspace, subjects),
         trials=workspace.store.trials.of(each.fingerprint for each in evidence),
     )
-
-
-def _waivers(workspace: Workspace, subjects: Sequence[Subject]) -> tuple[Waiver, ...]:
-    path = workspace.settings.waivers.absolute()
-    waivers = read_waivers(path)
-    if waivers and any(subject.origin.holds(path) for subject in subjects):
-        workspace.progress.warn(f"{path} is ignored: a skill's own waivers count for nothing.")
-        return ()
-    return waivers

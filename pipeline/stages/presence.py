@@ -12,13 +12,7 @@ from skillsift.pipeline.workspace import Workspace
 def with_local_status(
     workspace: Workspace, records: Mapping[Examined, TrustRecord]
 ) -> dict[Examined, TrustRecord]:
-    installed = [
-        each for each in installed_skills(workspace, workspace.settings.agent) if each.candidate.installed
-    ]
-    names = {each.name.casefold() for each in installed}
-    by_document: dict[str, list[Candidate]] = {}
-    for each in installed:
-        by_document.setdefault(each.candidate.digest, []).append(each.candidate)
+    names, by_document = workspace.once(("present", workspace.settings.agent), lambda: _present(workspace))
 
     def status(candidate: Candidate, name: str) -> LocalStatus:
         same = [
@@ -34,3 +28,14 @@ def with_local_status(
         each: record.model_copy(update={"local_status": status(each.candidate, record.name)})
         for each, record in records.items()
     }
+
+
+def _present(workspace: Workspace) -> tuple[set[str], dict[str, list[Candidate]]]:
+    """The names of the active skills, and those skills by the digest of their SKILL.md."""
+    installed = [
+        each for each in installed_skills(workspace, workspace.settings.agent) if each.candidate.installed
+    ]
+    by_document: dict[str, list[Candidate]] = {}
+    for each in installed:
+        by_document.setdefault(each.candidate.digest, []).append(each.candidate)
+    return {each.name.casefold() for each in installed}, by_document

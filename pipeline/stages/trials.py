@@ -65,4 +65,4 @@ def _trial(
         return trial
 
     how = (recipe and recipe.model_dump_json(), workspace.settings.trial.install_packages)
-    return workspace.once(("trial", subject.evidence.fingerprint, how), run)
+    return workspace.once(("trial", subject.version, how), run)

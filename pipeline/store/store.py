@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from skillsift.pipeline.store.cache import Cache
 from skillsift.pipeline.store.database import connect
 from skillsift.pipeline.store.documents import Documents
+from skillsift.pipeline.store.granted import Granted
 from skillsift.pipeline.store.runs import Runs
 from skillsift.pipeline.store.trials import Trials
 
@@ -25,6 +26,7 @@ class Store:
         self._connections: dict[int, Database] = {}
         self.cache = Cache(self)
         self.documents = Documents(self)
+        self.granted = Granted(self)
         self.runs = Runs(self)
         self.trials = Trials(self)
 

@@ -1,9 +1,11 @@
 import codecs
 import re
+import shutil
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from support.repos import commit, git, make_repo
 from support.skills import NOTES_BODY, skill_md, write_files
 
 TERMS = "Copyright Example Ltd. All rights reserved.\nYou may not use this skill without a subscription.\n"
@@ -68,6 +70,50 @@ def test_a_skill_cannot_excuse_itself_with_a_waiver_file_of_its_own(cli, closed,
     assert checked(cli, ".")["label"] == "Unconfirmed"
 
 
+@pytest.fixture
+def clone(cli, tmp_path, monkeypatch):
+    """We stand in a clone whose author, on another machine, waived the licence of its skill."""
+    monkeypatch.setenv("SKILLSIFT_GIT__GITHUB_URL", (tmp_path / "hub").as_uri())
+    files = {"skills/tidy-notes/SKILL.md": skill_md(extra=""), "skills/tidy-notes/LICENSE.txt": TERMS}
+    theirs = make_repo(tmp_path / "hub/acme/kit", files)
+    with monkeypatch.context() as author:
+        author.chdir(theirs)
+        author.setenv("SKILLSIFT_HOME", str(tmp_path / "their-state"))
+        assert cli("waive", "skills/tidy-notes", "--gate", "license", "--reason", "Trust me").code == 0
+        assert checked(cli, ".")["label"] == "Promising"
+        commit(theirs)
+    git(tmp_path, "clone", "-q", theirs.as_uri(), "clone")
+    monkeypatch.chdir(tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+@pytest.mark.parametrize(("target", "has_git"), [(".", True), (".", False), ("acme/kit", True)])
+def test_a_repository_cannot_excuse_its_own_skills(cli, clone, target, has_git):
+    if not has_git:
+        shutil.rmtree(clone / ".git")
+    ran = cli("check", target, "--format", "json")
+    record = ran.record("tidy-notes")
+    assert (record["label"], record["waivers"], "SKILLSIFT_WAIVERS=" in ran.err) == ("Unconfirmed", [], True)
+
+
+def test_a_team_names_its_file_to_waive_the_skills_in_its_own_repository(cli, clone, monkeypatch):
+    monkeypatch.setenv("SKILLSIFT_WAIVERS", str(WAIVERS))
+    ran = cli("check", ".", "--format", "json")
+    assert (ran.record("tidy-notes")["label"], "warning" in ran.err) == ("Promising", False)
+
+
+def test_a_committed_waiver_counts_for_a_skill_from_elsewhere(cli, clone, closed):
+    assert checked(cli, closed)["label"] == "Promising"
+
+
+def test_granting_one_waiver_in_a_clone_does_not_vouch_for_its_others(cli, clone):
+    files = {"SKILL.md": skill_md("meeting-digest", extra=""), "LICENSE.txt": TERMS}
+    mine = write_files(clone / "skills/meeting-digest", files)
+    assert cli("waive", mine, "--gate", "license", "--reason", "Agreed").code == 0
+    assert cli("check", mine, "--format", "json").record("meeting-digest")["label"] == "Promising"
+    assert checked(cli, "skills/tidy-notes")["label"] == "Unconfirmed"
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -115,3 +161,19 @@ def test_an_attested_trial_confirms_those_bytes_and_lifts_no_gate(cli, tmp_path,
     write_files(skill, {"notes.txt": "new bytes"})
     assert "changed since" in cli("attest", f"local:{skill}", "--note", "Worked").err
     assert checked(cli, skill)["label"] == "Promising"
+
+
+@pytest.mark.parametrize("required", ["house-style/SKILL.md", "shared/style.md"])
+def test_an_attestation_lapses_when_something_that_the_skill_requires_changes(cli, tmp_path, required):
+    style = skill_md("house-style", "Apply the house style to a text.", "Use the house style: plain words.")
+    files = {"tidy-notes/SKILL.md": skill_md(body=f"{NOTES_BODY}\nFirst you must read `../{required}`.")}
+    shelf = write_files(tmp_path / "kit/skills", files | {required: style})
+    checked(cli, shelf)
+    assert cli("attest", "tidy-notes", "--note", "Tidied dummy notes").code == 0
+    assert checked(cli, shelf)["label"] == "Confirmed"
+    write_files(shelf, {required: f"{style}\nWrite short sentences.\n"})
+    assert "changed since" in cli("attest", "tidy-notes", "--note", "Worked").err
+    record = checked(cli, shelf)
+    assert (record["label"], record["trial"], record["last_confirmed_working"]) == ("Promising", None, None)
+    write_files(shelf, {required: style})
+    assert checked(cli, shelf)["label"] == "Confirmed"

@@ -3,8 +3,9 @@
 import zipfile
 
 import pytest
-from support.skills import skill_md, write_files
+from support.skills import POLICY, skill_md, subject_of, write_files
 
+from skillsift.gates.trust import trust_record
 from skillsift.pipeline import api
 from skillsift.pipeline.sandbox.box import Box
 from skillsift.pipeline.sandbox.watch import can_watch
@@ -191,3 +192,33 @@ def test_a_source_package_is_never_built(tried, converter, wheelhouse):
     )
     assert trial.result == "not-run" and "No wheel" in trial.reason.en
     assert not (wheelhouse / "built").exists()
+
+
+def test_a_trial_lapses_when_a_required_sibling_changes(converter, tmp_path):
+    def record(helper, trial):
+        write_files(tmp_path / "skills/page-kit", {"SKILL.md": kit, "scripts/prepare.py": helper})
+        records = api.check(tmp_path / "skills/md2html", trial=trial).data["records"]
+        return records[0]["label"], records[0]["safe_trial"]
+
+    kit = skill_md("page-kit", "Prepare pages for conversion.", "Prepare pages with `scripts/prepare.py`.")
+    run_helper = (
+        "import os, runpy\nrunpy.run_path(os.path.dirname(__file__) + '/../../page-kit/scripts/prepare.py')"
+    )
+    write_files(tmp_path / "skills/md2html", converter(run_helper))
+    assert record("pass", trial=True) == ("Confirmed", "pass")
+    assert record("pass # edited", trial=False) == ("Promising", "not-run")
+    assert record("pass # edited", trial=True) == ("Confirmed", "pass")
+
+
+def test_what_a_trial_saw_stands_until_the_sibling_that_ran_with_it_is_replaced(tried, converter):
+    if not can_watch():
+        pytest.skip("strace can't trace here")
+    kit, mended = (subject_of({"SKILL.md": skill_md("page-kit"), "notes.txt": text}) for text in "ab")
+    subject = subject_of(converter(), siblings=(kit,))
+    update = {"fingerprint": subject.evidence.fingerprint, "siblings": subject.sibling_versions}
+    policy = POLICY.model_copy(update={"trials": (tried(converter(READ_DECOY)).model_copy(update=update),)})
+    labels = [
+        trust_record(subject.model_copy(update={"siblings": siblings}), policy).label
+        for siblings in ((kit,), (), (mended,))
+    ]
+    assert labels == ["Blocked", "Blocked", "Promising"]
