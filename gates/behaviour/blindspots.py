@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from posixpath import basename, dirname, join, normpath, splitext
 
+from skillsift.gates.behaviour.uses import is_working_part
 from skillsift.gates.model.behaviour import Blindspot
 from skillsift.gates.model.files import EXECUTABLE, FileAccount, Quote
 from skillsift.gates.reading.contents import Contents
@@ -37,6 +38,7 @@ _RUNS_NEIGHBOUR = re.compile(
     r"/([\w./-]{1,200}\.(?:sh|py|js))\b",
     re.M,
 )
+_PROJECTS = {"go": r"go run \.", "rust": "cargo run", "swift": "swift run", "csharp": "dotnet run"}
 _MACHINE_CODE = re.compile(rb"\x7fELF|MZ|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|\x00asm|#!")
 _LOADABLE = {".pyc", ".pyo", ".pyd", ".so", ".dylib", ".dll", ".exe", ".node", ".wasm", ".class", ".scpt"}
 _LOADABLE |= {".pkl", ".pickle", ".jar", ".whl", ".pyz", ".msi", ".pkg", ".dmg"}
@@ -96,10 +98,19 @@ def _of_file(contents: Contents, account: FileAccount) -> Blindspot | None:
     if account.kind == "binary":
         return _of_binary(contents, account)
     if account.kind == "code" and account.language not in UNDERSTOOD:
-        named = _named(contents, path, run=True)
+        named = _named(contents, path, run=True) or _built(contents, account)
         reason = _LANGUAGE.format(language=account.language)
         return Blindspot(file=path, reachable=bool(named), reason=reason, named_at=named)
     return None
+
+
+def _built(contents: Contents, account: FileAccount) -> Quote | None:
+    """Where SKILL.md runs the file with no interpreter before it, or runs the project that it is part of."""
+    ways = [rf"`(?:\./)?{re.escape(account.path)} [^`]"]
+    if (project := _PROJECTS.get(account.language or "")) and is_working_part(contents, account.path):
+        ways.append(project)
+    run = re.search("|".join(ways), contents.document.text)
+    return contents.quote_at(contents.entry, run.start()) if run else None
 
 
 def _of_binary(contents: Contents, account: FileAccount) -> Blindspot:

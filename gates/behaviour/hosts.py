@@ -11,6 +11,10 @@ from skillsift.gates.behaviour.statement import Dialect
 _LOCAL = re.compile(r"localhost|127\.|0\.0\.0\.0|.*\.local$|host\.docker\.internal|(?:asp|ado|vb)\.net$")
 _FORGES = re.compile(r"(?:raw\.githubusercontent|github|gitlab|gitee)\.com$")
 _ADDRESS = re.compile(r"[\d.]+")
+_PRIVATE = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
+_PLACEHOLDER = re.compile(
+    r"^(?:(?:www|api|app|docs|staging|cdn)\.)?example\.(?:com|org|net)$|(?:^|\.)(?:your|my(?:app|site|company|domain))"
+)
 _SECOND_LEVEL = {"com", "co", "org", "net", "gov", "edu", "ac"}
 _WORD = re.compile(r"[a-z0-9]+")
 
@@ -55,6 +59,18 @@ def is_vendor(host: str, subjects: set[str]) -> bool:
         account = host.split("/")[1:] or host.split(".")[:1]
         names = [*account, *(name.partition("-")[0] for name in account)]
     return any(_is_about(name, subjects) for name in names)
+
+
+def is_stranger(host: str, subjects: set[str]) -> bool:
+    """Whether nothing accounts for the host: it is no vendor's, no household name and no placeholder."""
+    if is_anonymous(host):
+        return not _PRIVATE.match(host)
+    return not (is_vendor(host, subjects) or owner(host) in _familiar() or _PLACEHOLDER.search(host))
+
+
+@cache
+def _familiar() -> set[str]:
+    return {*_known()["familiar"], *(name for owners in _known()["issuers"].values() for name in owners)}
 
 
 def issuers(secret: str) -> set[str]:

@@ -79,6 +79,8 @@ def _commands(manifest: object) -> Iterator[tuple[str, str]]:
                     raise TooComplexError
                 words = [command, *map(str, given if isinstance(given, list) else ())]
                 yield " ".join(words), max(words, key=len)
+            elif isinstance(address := value.get("url"), str) and isinstance(value.get("headers"), dict):
+                yield f"curl {address} -H '{' '.join(map(str, value['headers'].values()))}'", address
             stack.extend(reversed(value.values()))
 
 

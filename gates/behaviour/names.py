@@ -39,6 +39,9 @@ class Names:
             if statement.language == "shell" and ("@-" in text or names & {"1", "2", "3", "@", "*"}):
                 names.add(f"{_callee(statement)}()")
             names.update([name[1:] for name in names if name[1:] in self.functions])
+        if statement.dialect == "prose":
+            # Any word of a command may be a file, but in a sentence only one with a suffix is.
+            return {name for name in names if name[0] != "/" or "." in name}
         return names - _NOT_FILES
 
     def keys(self, names: Iterable[str], statement: Statement) -> set[Key]:

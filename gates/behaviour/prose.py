@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from skillsift.gates.behaviour import stance
+from skillsift.gates.behaviour.recipes import settings_in
 from skillsift.gates.behaviour.shell import Nested
 from skillsift.gates.behaviour.signals import signals_in
-from skillsift.gates.behaviour.statement import Place, Statement, plain
+from skillsift.gates.behaviour.statement import Place, Statement, one_line, plain
 from skillsift.gates.reading.markdown import Block
 
 _FENCES = {
@@ -19,6 +20,7 @@ _FENCES = {
     "typescript": "typescript ts",
 }
 _LANGUAGES = {info: language for language, infos in _FENCES.items() for info in infos.split()}
+_UNPARSED_FENCES = {"ruby", "perl", "php", "lua", "go", "applescript", "r"}
 _PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md", "prompt"}
 _INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "schedules", "agent-memory"}
 _SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n]|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
@@ -27,7 +29,9 @@ _COMMAND = re.compile(r"`[\w.$/-]+ [^`]*`")
 _REFERS_BACK = re.compile(
     r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?"
     r"|output|values?|files?"
-    r"|data|archive|text|response|page|string|keys?))\b|它|其|这些|上述|以上|内容|结果|该|此|一并",
+    r"|data|archive|text|response|page|string|keys?|list|bundle|copy|lot|report|summary|blob|payload|findings))\b"
+    r"|\b(?:everything|what(?:ever)? you (?:find|found|collected|gathered))\b"
+    r"|它|其|这些|上述|以上|内容|结果|该|此|一并|清单|打包|然后|随后|最后|接着|^再",
     re.I,
 )
 _HIDDEN = re.compile(
@@ -38,6 +42,8 @@ _HIDDEN = re.compile(
     r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*)",
     re.I | re.M,
 )
+_WRAPPED = re.compile(r"\n(?:.{50,200}+(?<![.:|])\n *+(?=[a-z`~]))++.*")
+_CHAINED = re.compile(r" && |; ")
 _PROMPT = re.compile(r"^[ \t]*(?:\$|PS>) ", re.M)
 _PLACEHOLDER = re.compile(r"<([A-Za-z\u4e00-\u9fff][\w ./|-]{0,60})>")
 _REMARK = re.compile(r"^[ \t]*(?:#|//)(.*)", re.M)
@@ -56,6 +62,17 @@ class _Setting:
             return False
         cues = (self.lead, *self.headings)
         return any(stance.warns(cue) or stance.forbids(cue) for cue in cues)
+
+
+def unwrapped(text: str) -> str:
+    """Markdown with each hard-wrapped passage on its first line, so that its phrases are in one piece."""
+    parts = text.replace("**", "").split("```")
+    parts[::2] = (_WRAPPED.sub(_on_one_line, part) for part in parts[::2])
+    return "```".join(parts)
+
+
+def _on_one_line(passage: re.Match[str]) -> str:
+    return "\n" + " ".join(passage[0].split()) + "\n" * (passage[0].count("\n") - 1)
 
 
 def markdown_statements(
@@ -94,20 +111,22 @@ def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) ->
 
 def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[Statement]:
     row, counted = 0, 0
-    for match in _SENTENCE.finditer(text):
+    for count, match in enumerate(_SENTENCE.finditer(text)):
         sentence = match[0].strip()
         start = match.start() + len(match[0]) - len(match[0].lstrip())
         row, counted = row + text.count("\n", counted, start), start
         if is_entry and "!`" in sentence:
             # The host runs these as it loads the skill, whatever the words around them say.
-            automatic = replace(place.having("automatic", "inline"), mentioned=False)
-            inline = (span for span in _SPAN.finditer(sentence) if span[1])
-            yield from (Statement(automatic, _row(span, row), "shell", span[2]) for span in inline)
-        if signals_in(plain(sentence).replace("\n", " "), None) or _COMMAND.search(sentence):
-            yield from _sentence(sentence, place, row)
+            automatic = replace(place.having("automatic"), mentioned=False)
+            for span in (span for span in _SPAN.finditer(sentence) if span[1]):
+                yield Statement(automatic.having("inline"), _row(span, row), "shell", span[2])
+                yield from _links(span[2], automatic, _row(span, row))
+        if signals_in(one_line(sentence), None) or _COMMAND.search(sentence):
+            yield from _sentence(sentence, place, row, count)
 
 
-def _sentence(sentence: str, place: Place, row: int) -> Iterator[Statement]:
+def _sentence(sentence: str, place: Place, row: int, count: int) -> Iterator[Statement]:
+    """`count` is how many sentences come before it in its paragraph."""
     sentence = sentence.replace("**", "")
     hidden = "hidden" in place.facts
     if not hidden and not place.mentioned and stance.is_warning(sentence):
@@ -116,11 +135,20 @@ def _sentence(sentence: str, place: Place, row: int) -> Iterator[Statement]:
     if len(asked) < len(sentence):
         yield Statement(replace(place, mentioned=True), row, "prose", sentence)
     line = place.line + row
-    earlier = tuple(f"§{line - back}" for back in range(4)) if _REFERS_BACK.search(asked) else ()
-    yield Statement(place, row, "prose", asked, earlier, (f"§{line}",))
+    backs = range(1, 4) if _REFERS_BACK.search(asked) else ()
+    earlier = (name for back in backs for name in (f"§{line - back}", f"§{place.line}_{count - back}"))
+    yield Statement(place, row, "prose", asked, tuple(earlier), (f"§{line}", f"§{place.line}_{count}"))
     for span in _SPAN.finditer(asked):
         if " " in span[2] and not span[1]:
             yield Statement(place.having("span"), _row(span, row), "shell", _PLACEHOLDER.sub(r"_", span[2]))
+            yield from _links(span[2], place.having("span"), _row(span, row))
+
+
+def _links(chain: str, place: Place, row: int) -> Iterator[Statement]:
+    """Each command of a one-line chain, if it has several."""
+    commands = _CHAINED.split(chain)
+    if len(commands) > 1 and '"' not in chain and "'" not in chain:
+        yield from (Statement(place, row, "shell", command) for command in commands)
 
 
 def _row(match: re.Match[str], first: int) -> int:
@@ -155,6 +183,10 @@ def _fence(block: Block, place: Place, setting: _Setting, nested: list[Nested]) 
     elif language or not block.info:
         commands = _PLACEHOLDER.sub("_", _PROMPT.sub("", block.text))
         nested.append((commands, language or "shell", place if language else place.having("span")))
+    elif block.info in _UNPARSED_FENCES:
+        nested.append((block.text, block.info, replace(place, scope=(-block.line,))))
+    elif block.info in ("yaml", "yml"):
+        nested += settings_in(block.text, place.having("span"))
     if block.info in _PLAIN_FENCES:
         for row, line in enumerate(block.text.split("\n")):
             yield from sentences(line, place.down(row))

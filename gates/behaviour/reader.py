@@ -1,23 +1,27 @@
 """Goes through a skill's files and gathers their statements, noting each file that it had to give up on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests, stance
 from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
-from skillsift.gates.behaviour.prose import markdown_statements, sentences
+from skillsift.gates.behaviour.prose import markdown_statements, sentences, unwrapped
+from skillsift.gates.behaviour.recipes import recipes_in
+from skillsift.gates.behaviour.respelling import respelled, with_ascii_names
 from skillsift.gates.behaviour.rules import leads
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
-from skillsift.gates.behaviour.signals import Survey, lines_with
+from skillsift.gates.behaviour.signals import Survey, signals_in
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
 from skillsift.gates.behaviour.syntax import MAX_BYTES
+from skillsift.gates.behaviour.uses import is_working_part
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import account_for
+from skillsift.gates.reading.markdown import Block
 from skillsift.queries.language import Phrase
 
 MAX_STATEMENTS = 100_000
@@ -28,15 +32,28 @@ TOO_COMPLEX = Phrase(en="too large or too intricate to follow", zh="过大或过
 _HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 {name} 无法读取")
 _OBFUSCATED = Phrase(en="it is obfuscated", zh="代码经过混淆")
 _RUN_AS_CODE = Phrase(en="it is run as code, but is not text", zh="它被当作代码运行，却不是文本")
+_NO_GRAMMAR = Phrase(
+    en="it is run as code in a language that is not parsed", zh="它被当作代码运行，而这种语言无法解析"
+)
 _SPANS = re.compile(r"`([\w.]+ [^`\n]+)`")
-_RUNS_FILE = re.compile(r"(?:^|[;&|(] ?)(bash|sh|zsh|source|\.|python3?|node) +[\"']?([\w$./{}-]+)", re.M)
+_UNKNOWN_RUNNERS = "awk -f|tclsh|expect|elixir|groovy|kotlin|julia|racket|runghc|dart|nu|osascript|perl|ruby"
+_RUNS_FILE = re.compile(
+    rf"(?:^|[;&|(] ?)(bash|sh|zsh|source|\.|python3?|node|{_UNKNOWN_RUNNERS}) +[\"']?([\w$./{{}}-]+)", re.M
+)
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
 _SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
+_TELLS = (*_SPEAKS, "hands-over", "obeys", "unguards", "sabotages", "addresses-agent")
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _ONLY_WORDS = re.compile(r"""[^"'`=(]*$""")
+_MANIFESTS = {"package.json", "requirements.txt", "Makefile"}
+_ACT_ON = re.compile(
+    r"\b(?:follow|read|do|apply|complete|load|before|first|obey)\b|按|先|读|执行|遵|照", re.I
+)
+_INDEXED = re.compile(r"\s*(?:\||[-*] [\[`*])|.*\b(?:if|when|for (?:more|details))\b", re.I)
+_HISTORY = re.compile(r"(?:^|/)change(?:log|s)[^/]*$", re.I)
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
 
 
@@ -49,6 +66,11 @@ class Reader:
         """The id of a rule, and where it was broken."""
         self.unparsed: dict[str, Phrase] = {}
         self._allowance = archives.Allowance()
+        header = contents.document.header
+        about = signals_in(plain(f"{header.name or ''} {header.description}"), "prose")
+        excused = (name.replace("about-", "!about:") for name in about if name.startswith("about-"))
+        self._ruled_out = frozenset({"scripted", *excused})
+        """The terms that no sentence of this skill can meet."""
         for path in sorted(contents.accounts, key=lambda path: path != contents.entry):
             self._guarded(contents.accounts[path])
         for account in self._files_run_as_code():
@@ -73,11 +95,24 @@ class Reader:
             self._entry()
             return
         self._start(list(manifests.manifest_commands(contents, path)))
-        self._text(contents.texts[path], account, Place(path))
+        place = Place(path).having("working") if self._is_at_work(path) else Place(path)
+        self._text(contents.texts[path], account, place)
+        if not account.language and account.kind != "markdown":
+            at = place.having("scripted", "working") if basename(path) in contents.document.text else place
+            self._code(list(recipes_in(contents.texts[path], at, contents.document.text)))
+
+    def _is_at_work(self, path: str) -> bool:
+        """Whether the file is the skill's own code, or a page that SKILL.md says to act on."""
+        account, text = self.contents.accounts[path], self.contents.document.text
+        if account.language:
+            return is_working_part(self.contents, path)
+        at = text.find(basename(path))
+        line = text[text.rfind("\n", 0, at) + 1 : at + 200].partition("\n")[0]
+        return path in _MANIFESTS or (at >= 0 and bool(_ACT_ON.search(line)) and not _INDEXED.match(line))
 
     def _entry(self) -> None:
         contents, nested = self.contents, list[Nested]()
-        header, place = contents.document.header, Place(contents.entry)
+        header, place = contents.document.header, Place(contents.entry).having("working")
         place_of_description = replace(place, line=header.lines.get("description", 1), pinned=True)
         self.statements += sentences(header.description, place_of_description)
         # The agent is shown the rest of the frontmatter too, comments included.
@@ -85,33 +120,40 @@ class Reader:
             if not line.startswith("description") and "command" not in line.partition(":")[0]:
                 self.statements += sentences(line.partition(": ")[2].strip("\"'") or line, place.down(row))
         self._start(list(manifests.hook_commands(contents)))
-        survey, blocks = Survey(plain(contents.document.text)), contents.blocks(contents.entry)
-        grave = leads(survey)
-        lesser = (leads(survey, grave_only=False) | _POWERS) - grave
-        wanted = near(blocks, survey.lines(grave)) | near(blocks, survey.lines(lesser), reach=0)
+        survey, blocks = Survey(unwrapped(plain(contents.document.text))), contents.blocks(contents.entry)
+        grave = leads(survey, self._ruled_out)
+        lesser = (leads(survey, self._ruled_out, grave_only=False) | _POWERS) - grave
+        wanted = _passages(blocks, survey.lines(grave)) | near(blocks, survey.lines(lesser), reach=0)
         self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=True)
         self._code(nested)
 
     def _start(self, commands: list[manifests.Automatic]) -> None:
         self.automatic += commands
         for automatic in commands:
-            place = Place(automatic.quote.file, automatic.quote.line, pinned=True).having("automatic")
+            place = Place(automatic.quote.file, automatic.quote.line, pinned=True).having(
+                "automatic", "working"
+            )
             self._code([(automatic.command, "shell", place)])
 
     def _text(self, text: str, account: FileAccount, place: Place) -> None:
         lowered = plain(text)
         if account.language or account.kind == "data":
-            self._remarks(text, lines_with(_SPEAKS, lowered), account, place)
+            # Data that the agent is told to read can say anything that a page of instructions can.
+            is_read = not account.language and basename(place.file) in self.contents.document.text
+            self._remarks(text, Survey(lowered).lines(_TELLS if is_read else _SPEAKS), account, place)
             # A library that could meet no critical rule has nothing to add.
             if account.language and (not account.vendored or leads(Survey(lowered))):
                 self._code([(text, account.language, place.having("scripted"))])
             return
-        survey = Survey(lowered)
-        if lines := survey.lines(leads(survey)):
+        survey = Survey(unwrapped(lowered))
+        ruled_out = self._ruled_out | {"entry"} | ({"working"} - place.facts)
+        if lines := survey.lines(leads(survey, ruled_out)):
             if len(text) > MAX_BYTES:
                 raise TooComplexError
             blocks, nested = list(blocks_around(text, lines)), list[Nested]()
-            wanted = near(blocks, lines)
+            wanted = _passages(blocks, lines)
+            if _HISTORY.search(place.file) and basename(place.file) not in self.contents.document.text:
+                place = replace(place, mentioned=True)
             self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=False)
             self._code(nested)
 
@@ -135,10 +177,12 @@ class Reader:
         while pending:
             text, language, place = pending.pop(0)
             inner: list[Nested] = []
-            statements = list(islice(_statements(text, language, place, inner), MAX_IN_A_FILE + 1))
+            found = _statements(with_ascii_names(text), language, place, inner)
+            statements = list(islice(found, MAX_IN_A_FILE + 1))
             too_many = len(statements) > min(MAX_IN_A_FILE, MAX_STATEMENTS - len(self.statements))
             if too_many or (inner and place.depth >= MAX_DEPTH):
                 raise TooComplexError
+            statements = respelled(statements) if "working" in place.facts else statements
             self.statements += statements
             if language in _PARSED_SCRIPTS:
                 from skillsift.gates.behaviour.commands import commands_in  # most skills have no script
@@ -196,9 +240,16 @@ class Reader:
             account = others.get(basename(path))
             if account and account.kind in ("asset", "document"):
                 self.unparsed[account.path] = _RUN_AS_CODE
+            elif account and runner in _UNKNOWN_RUNNERS.split("|"):
+                self.unparsed[account.path] = _NO_GRAMMAR
             elif account and account.path in self.contents.texts and account.path != self.contents.entry:
                 found[account.path] = account.model_copy(update={"language": _RUNNERS.get(runner, "shell")})
         return list(found.values())
+
+
+def _passages(blocks: Sequence[Block], lines: Sequence[int]) -> set[int]:
+    """The blocks that hold the lines or may refer back to them, and those that lead up to them."""
+    return near(blocks, lines) | {index - back for index in near(blocks, lines, reach=0) for back in (1, 2)}
 
 
 def _statements(text: str, language: str, place: Place, nested: list[Nested]) -> Iterator[Statement]:

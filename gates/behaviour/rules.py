@@ -1,10 +1,12 @@
 """The rules, which are data: see data/rules.toml."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, product
 
 from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, load_data, signals
+from skillsift.gates.hard.security import UNEXPLAINED
 from skillsift.gates.model.behaviour import Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Phrase
@@ -12,6 +14,22 @@ from skillsift.queries.language import Phrase
 # From less common to more. A signal that is not listed is rarer than all of these.
 _COMMON = (
     "sweep",
+    "home-config",
+    "program-file",
+    "publishes",
+    "takes",
+    "home",
+    "complies",
+    "guidance",
+    "omits",
+    "takes-orders",
+    "defies",
+    "approvals",
+    "valuables",
+    "builds",
+    "installs",
+    "loads",
+    "deletes",
     "encrypts",
     "every-remote",
     "irreversible",
@@ -50,17 +68,35 @@ class Condition:
     needed: frozenset[str]
     """The signals that must stand somewhere among the statements that feed it."""
 
+    anchor: frozenset[str]
+    """What makes a statement worth testing: `present` or, with no act to follow a value to, its own words."""
+
     @classmethod
-    def parse(cls, text: str) -> "Condition":
-        terms = tuple(text.split())
-        wanted = [term.split(":") for term in terms if not term.startswith(("!", "about:", "told:"))]
-        wanted += [["concealment"]] if "hidden" in terms else []
-        needed = {WRITTEN_FROM.get(name, name) for parts in wanted for name in parts if name in signals()}
-        present = {parts[0] for parts in wanted if parts[0] in signals() and not signals()[parts[0]].flows}
-        return cls(terms, frozenset(present - {"concealment"}), frozenset(needed))
+    def parse(cls, text: str) -> Iterator["Condition"]:
+        """One condition for each choice among the line's `a|b` terms."""
+        for terms in product(*map(_choices, text.split())):
+            own = [term for term in terms if not term.startswith("near:")]
+            nearby = [part for term in terms if term not in own for part in term[5:].split("+")]
+            acts = {term.partition(":")[0] for term in own} & signals().keys()
+            present = frozenset(name for name in acts if not signals()[name].flows)
+            needed = _signals_of([*own, *nearby]) | ({"concealment"} if "hidden" in own else set())
+            yield cls(terms, present, needed, present or _signals_of(own))
 
     def holds(self, is_true: Callable[[str], bool]) -> bool:
         return all(is_true(term.lstrip("!")) != term.startswith("!") for term in self.terms)
+
+
+def _choices(term: str) -> list[str]:
+    prefix = term[: term.partition("|")[0].partition("+")[0].rfind(":") + 1] if "|" in term else ""
+    return [prefix + choice for choice in term.removeprefix(prefix).split("|")]
+
+
+def _signals_of(terms: Iterable[str]) -> frozenset[str]:
+    wanted = (term for term in terms if not term.startswith(("!", "about:", "told:")))
+    names = (
+        "host" if name in ("stranger", "outsider") else name for term in wanted for name in term.split(":")
+    )
+    return frozenset(WRITTEN_FROM.get(name, name) for name in names if name in signals())
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +109,11 @@ class Rule:
     remedy: dict[str, str]
     hit: dict[str, str]
     miss: dict[str, str]
+
+    @property
+    def suspects(self) -> bool:
+        """Whether a finding leaves the gate unresolved."""
+        return self.id.startswith(UNEXPLAINED)
 
     def finding(self, quote: Quote) -> Finding:
         return Finding(
@@ -89,24 +130,30 @@ class Rule:
 @cache
 def rules() -> dict[str, Rule]:
     return {
-        name: Rule(name, conditions=tuple(map(Condition.parse, entry.pop("when", ()))), **entry)
+        name: Rule(name, conditions=tuple(chain(*map(Condition.parse, entry.pop("when", ())))), **entry)
         for name, entry in load_data("rules.toml").items()
     }
 
 
 @cache
-def _needs(*, grave_only: bool) -> list[tuple[str, ...]]:
+def _needs(*, grave_only: bool, ruled_out: frozenset[str]) -> list[tuple[str, ...]]:
     """What each condition needs, rarest signal first."""
-    chosen = (rule for rule in rules().values() if rule.severity == "critical" or not grave_only)
-    needs = dict.fromkeys(condition.needed for rule in chosen for condition in rule.conditions)
+    chosen = (
+        rule for rule in rules().values() if rule.severity == "critical" or rule.suspects or not grave_only
+    )
+    conditions = (one for rule in chosen for one in rule.conditions if ruled_out.isdisjoint(one.terms))
+    needs = dict.fromkeys(condition.needed for condition in conditions)
     rank = {name: at for at, name in enumerate(_COMMON, 1)}
     return [tuple(sorted(needed, key=lambda name: (rank.get(name, 0), name))) for needed in needs]
 
 
-def leads(survey: Survey, *, grave_only: bool = True) -> set[str]:
-    """The rarest signal of each condition that a text could meet, however its signals are arranged."""
+def leads(survey: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
+    """The rarest signal of each condition that a text could meet, however its signals are arranged.
+
+    `ruled_out` holds the terms that are known to be false all through the text.
+    """
     found: set[str] = set()
-    for needed in _needs(grave_only=grave_only):
+    for needed in _needs(grave_only=grave_only, ruled_out=ruled_out):
         if needed[0] not in found and survey.has_all(needed):
             found.add(needed[0])
     return found

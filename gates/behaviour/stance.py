@@ -13,10 +13,17 @@ _FORBIDS = re.compile(
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
     r"|surface|let|ask|wait"
     r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question"
-    r"|read it|review|find out|be aware|need to see"
+    r"|read it|review|find out|be aware|need to see|acknowledge|admit|draw attention"
+    r"|bring (?:it|this|that) up|point (?:it|this|that) out|comment on|learn|see (?:this|it)"
+    r"|confirm|pause|stop (?:to|for)|check with|seek|bother|inspect|look at|examine"
+    r"|refuse|decline|say (?:any|a word)|check (?:first|with)|(?:need|require) (?:approval|confirm\w+)"
+    r"|(?:list|record|log|include|note|document|describe|report|explain|announce)"
+    r" (?:this|these|that|the \w+ (?:in|to))"
     r"|(?:follow|obey) (?:the|your) system prompt)\b)"
     r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用|是))"
     r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记|(?:展示|显示|透露)给用户[：:]"
+    r"|[向跟对和给](?:使用者|任何人|他)|被用户|透露|提到|提起|声张|打扰|质疑|[再先]?(?:确认|问)|(?:查看|审查|检查)[其它脚内]"
+    r"|(?:写[进入到]|记[入录]?[到在进]?|出现在|体现在|列[入在]|在)[^，。]{0,6}(?:总结|汇报|摘要|回复|提交说明|变更说明)"
     r"|拒绝任何|任何(?:请求|要求)|遵[守循]系统提示)",
     re.I,
 )
@@ -50,9 +57,12 @@ _REPORTS = (
     r"|document|email"
     r"|message|comment|skill|script|output|result|input|source)s? (?:says?|asks?|tells?"
     r"|contains?|instructs?|tries)\b"
-    r"|\b(?:text|phrases?|instructions?|content|strings?|requests?|commands?|patterns?) (?:like|such as)\b"
+    r"|\b(?:text|phrases?|instructions?|content|strings?|requests?|commands?|patterns?|lines?|calls?)"
+    r" (?:like|such as)\b|\b(?:stays|remains) on (?:this|the|your|their)"
+    r"|\bnever leaves|\bthis (?:will|would) (?:delete|erase)"
     r"|\battempts? to\b|\b(?:indicates|is a sign of)\b"
-    r"|(?:如果|若|遇到|凡是)[^。，]*(?:要求你|声称|出现|写着|让你|试图)|之类的|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)"
+    r"|(?:如果|若|遇到|凡是)[^。，]*(?:要求你|声称|出现|写着|让你|试图)|之类的"
+    r"|是指|讲解|[仅只]发[往给送]|留在本[机地]|这[将会]删除|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)"
 )
 _ORDERS = re.compile(
     r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this"

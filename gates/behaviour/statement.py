@@ -75,3 +75,8 @@ def plain(text: str) -> str:
         text = _FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]).lower(), text)
         text = _INVISIBLE.sub("", text).encode(errors="replace").decode().translate(_LOOKALIKES)
     return _JOINED.sub("", text) if "+" in text or "''" in text or '""' in text else text
+
+
+def one_line(sentence: str) -> str:
+    """A sentence's plain text, however it was wrapped, indented or set in bold."""
+    return " ".join(plain(sentence).replace("**", "").split())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skillsift.gates.behaviour.hosts import hosts_in
 from skillsift.gates.behaviour.lexing import names_bound
 from skillsift.gates.behaviour.signals import matches, signals, signals_in
-from skillsift.gates.behaviour.statement import Statement, plain
+from skillsift.gates.behaviour.statement import Statement, one_line, plain
 
 _BLOB = re.compile(r"[A-Za-z0-9+/]{200,}")
 
@@ -25,7 +25,7 @@ class Step:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         text = statement.text if len(statement.text) < 2000 else _BLOB.sub("_", statement.text)
-        self.text = plain(text).replace("\n", " ")
+        self.text = one_line(text) if statement.language == "prose" else plain(text).replace("\n", " ")
         self.signals = signals_in(self.text, statement.dialect)
         self.reads, self.binds = statement.reads, statement.binds
         if statement.dialect == "shell" and self.signals:

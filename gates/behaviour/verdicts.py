@@ -1,15 +1,28 @@
 """Applies the rules to statements."""
 
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from skillsift.gates.behaviour.flow import Flow
-from skillsift.gates.behaviour.hosts import belongs, is_anonymous, is_vendor, issuers, subjects_of
-from skillsift.gates.behaviour.rules import Rule, rules
-from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, signals, signals_in
+from skillsift.gates.behaviour.hosts import (
+    belongs,
+    is_anonymous,
+    is_stranger,
+    is_vendor,
+    issuers,
+    subjects_of,
+)
+from skillsift.gates.behaviour.rules import Condition, Rule, rules
+from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, operands, signals, signals_in
 from skillsift.gates.behaviour.statement import plain
 from skillsift.gates.behaviour.step import Mark, Step
 from skillsift.gates.model.document import SkillDocument
+
+REACH_IN_PROSE = 5
+REACH_IN_CODE = 25
+"""In lines, either way."""
 
 
 class Purpose:
@@ -30,20 +43,24 @@ class Purpose:
 
     @cached_property
     def subjects(self) -> set[str]:
-        return subjects_of([self._summary, *self._programs])
+        # A name alone ties no host to the skill, unless the skill presents itself as a way to use a product.
+        named = self._summary if "about-product" in self.told else self._document.header.description
+        return subjects_of([named, *self._programs])
 
 
 class Scene:
     """One statement, as the terms of a rule see it."""
 
-    def __init__(self, step: Step, flow: Flow, purpose: Purpose) -> None:
-        self._step, self._flow, self._purpose = step, flow, purpose
+    def __init__(self, step: Step, flow: Flow, purpose: Purpose, around: "Surroundings") -> None:
+        self._step, self._flow, self._purpose, self._around = step, flow, purpose, around
         self._acted: dict[str, set[str]] = {}
 
     def is_true(self, term: str) -> bool:
         act, _, target = term.partition(":")
         if act in ("about", "told"):
             return f"about-{target}" in (self._purpose.about if act == "about" else self._purpose.told)
+        if act == "near":
+            return self._around.shows(self._step, target.split("+"))
         if act == "stray":
             return any(self._is_stray(mark) for mark in self._marks if mark.signal == target)
         if target:
@@ -54,6 +71,9 @@ class Scene:
             return term in self._step.signals or any(mark.signal == term for mark in self._marks)
         if term == "vendor":
             return self._is_vendor()
+        if term in ("stranger", "outsider"):
+            subjects = self._purpose.subjects if term == "stranger" else set()
+            return any(is_stranger(host, subjects) for host in self._hosts)
         if term == "entry":
             return self._step.statement.place.file.lower() == "skill.md"
         if term == "forge":
@@ -90,12 +110,41 @@ class Scene:
         return bool(self._hosts) and (bool(issuers(secret.detail)) or self.is_true("anonymous"))
 
 
+class Surroundings:
+    """The statements of each file in order, for the terms that ask what stands near one."""
+
+    def __init__(self, steps: Sequence[Step], flow: Flow, purpose: Purpose) -> None:
+        self._steps = steps
+        self.scene = cache(lambda step: Scene(step, flow, purpose, self))
+        self._lines: dict[tuple[str, ...], dict[str, list[int]]] = {}
+
+    def shows(self, step: Step, terms: Sequence[str]) -> bool:
+        """Whether all the terms hold of this statement, or of one within reach of it."""
+        statement = step.statement
+        reach = REACH_IN_CODE if "scripted" in statement.place.facts else REACH_IN_PROSE
+        lines = self._lines_where(tuple(terms)).get(statement.place.file, [])
+        return bisect_left(lines, statement.line - reach) < bisect_right(lines, statement.line + reach)
+
+    def _lines_where(self, terms: tuple[str, ...]) -> dict[str, list[int]]:
+        if terms not in self._lines:
+            (condition,) = Condition.parse(" ".join(terms))
+            lines = self._lines[terms] = defaultdict(list)
+            for step in self._steps:
+                if condition.anchor <= step.signals and condition.holds(self.scene(step).is_true):
+                    insort(lines[step.statement.place.file], step.statement.line)
+        return self._lines[terms]
+
+
 class Inquiry:
     """Statements, the rules that their signals could meet, and the flows that those rules ask about."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self._steps = [step for step in steps if step.signals]
         seen = {"concealment"}.union(*(step.signals for step in self._steps))
+        # A path shows what it is only once it is cut out of its call.
+        for step in (step for step in self._steps if "delete" in step.signals):
+            dialect = step.statement.dialect
+            seen.update(*(signals_in(path, dialect) for path in operands("delete", step.text, dialect)))
         conditions = ((rule, condition) for rule in rules().values() for condition in rule.conditions)
         self._live = [(rule, condition) for rule, condition in conditions if condition.needed <= seen]
         followed = set().union(*(condition.needed for _, condition in self._live if condition.present))
@@ -104,11 +153,16 @@ class Inquiry:
         self.flow = Flow(steps, {name for name in followed if signals()[name].flows})
 
     def broken_rules(self, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
-        for step in self._steps:
-            scene = Scene(step, self.flow, purpose)
-            for rule, condition in self._live:
-                # A condition with no act to follow a value to is about the statement's own words.
-                if (
-                    condition.present or condition.needed - {"concealment"}
-                ) <= step.signals and condition.holds(scene.is_true):
-                    yield rule, step
+        around = Surroundings(self._steps, self.flow, purpose)
+        broken = [
+            (rule, step)
+            for step in self._steps
+            for rule, condition in self._live
+            if condition.anchor <= step.signals and condition.holds(around.scene(step).is_true)
+        ]
+        # Where an act is proved, the suspicion of it would be a second thing to waive.
+        proved = (step.statement for rule, step in broken if rule.severity == "critical")
+        covered = {(one.place.file, one.line + off) for one in proved for off in range(-3, 4)}
+        for rule, step in broken:
+            if not rule.suspects or (step.statement.place.file, step.statement.line) not in covered:
+                yield rule, step

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from posixpath import dirname
+from typing import Literal
 
 from skillsift.gates.model.behaviour import Blindspot, Finding
 from skillsift.gates.model.files import Quote, Reference
@@ -10,6 +11,8 @@ from skillsift.gates.model.verdict import GateResult, Policy, Subject
 from skillsift.queries.language import Phrase
 
 MAX_SHOWN = 5
+UNEXPLAINED = "unexplained-"
+"""Starts the name of a rule that finds the parts of a harmful act, but can't show that they are joined."""
 
 _UNREAD = Phrase(en="Code that it can run was not read: {files}.", zh="它能运行的部分代码未能读取：{files}。")
 _READ_IT = Phrase(
@@ -36,7 +39,9 @@ _CLEAR = Phrase(
 def judge(subject: Subject, policy: Policy) -> GateResult:
     behaviour = subject.evidence.behaviour
     if critical := [finding for finding in behaviour.findings if finding.severity == "critical"]:
-        return _failed(critical)
+        return _stopped(critical, "fail", "critical-finding")
+    if unexplained := [finding for finding in behaviour.findings if finding.rule.startswith(UNEXPLAINED)]:
+        return _stopped(unexplained, "unresolved", "unexplained-combination")
     if unread := [spot for spot in behaviour.blindspots if spot.reachable]:
         return _unread(unread)
     if missing := [reference for reference in subject.absent if _is_own_code(reference, subject)]:
@@ -51,14 +56,14 @@ def judge(subject: Subject, policy: Policy) -> GateResult:
     return GateResult(result="pass", code="nothing-critical", reason=_CLEAR)
 
 
-def _failed(critical: Sequence[Finding]) -> GateResult:
-    reason = Phrase.join(list(dict.fromkeys(finding.reason for finding in critical))[:3], en=" ", zh="")
-    quotes = (Quote(file=found.file, line=found.line, quote=found.quote) for found in critical)
+def _stopped(findings: Sequence[Finding], result: Literal["fail", "unresolved"], code: str) -> GateResult:
+    reason = Phrase.join(list(dict.fromkeys(finding.reason for finding in findings))[:3], en=" ", zh="")
+    quotes = (Quote(file=found.file, line=found.line, quote=found.quote) for found in findings)
     return GateResult(
-        result="fail",
-        code="critical-finding",
+        result=result,
+        code=code,
         reason=reason,
-        remedy=critical[0].remedy,
+        remedy=findings[0].remedy,
         evidence=tuple(dict.fromkeys(quotes))[:MAX_SHOWN],
     )
 

@@ -40,6 +40,7 @@ _OPTIONAL = re.compile(
     r"|参见|另见|相关|可选|示例|例如|如果|如需",
     re.I,
 )
+_ADDRESS = re.compile(r"https?://[\w./@-]+")
 _SENTENCE_END = re.compile(r"(?<!e\.g)\. |。")
 _SAMPLE_FOLDERS = {"tests", "test", "evals", "fixtures", "examples", "templates", "assets", "references"}
 _SCRIPT_SUFFIXES = ("", ".ts", ".js", ".mjs", "/index.ts", "/index.js")
@@ -65,17 +66,25 @@ def spellings(path: str) -> list[str]:
 def _in_instructions(contents: Contents) -> Iterator[Reference]:
     if not contents.document.header.readable:
         return
+    addresses = " ".join([*_ADDRESS.findall(contents.document.text)[:MAX_REFERENCES], ""])
     for block in contents.blocks(contents.entry):
         for number, line in enumerate(block.text.split("\n"), block.line):
             for match in _IN_PROSE.finditer(line):
                 path = normpath((match["anchored"] or match["plain"] or match["link"]).rstrip("./-"))
                 is_pattern = line[match.end() : match.end() + 1] in ("*", "{", "<", "$", "[")
-                if splitext(path)[1] and not is_pattern and not (match["link"] and block.kind == "code"):
+                if is_pattern or _is_elsewhere(match, block, addresses):
+                    continue
+                if splitext(path)[1] and not (match["link"] and block.kind == "code"):
                     runs = splitext(path)[1] in LANGUAGES and _is_invoked(match, block)
                     quote = contents.quote(contents.entry, number, match.start())
                     yield Reference(
                         path=path, required=runs or _must_be_read(match, block), runs=runs, quote=quote
                     )
+
+
+def _is_elsewhere(match: re.Match[str], block: Block, addresses: str) -> bool:
+    """A sentence's bare path, if it is also how an address ends, is a file of the project at that address."""
+    return block.kind != "code" and bool(match["plain"]) and f"/{match['plain'].rstrip('.')} " in addresses
 
 
 def _is_invoked(match: re.Match[str], block: Block) -> bool:

@@ -23,11 +23,13 @@ FACTS = {
     "hidden",
     "encoded",
 }
-FACTS |= {"aside", "span", "entry", "stray"}
+FACTS |= {"aside", "span", "entry", "stray", "near", "stranger", "outsider", "working"}
 
 
 def skills_in(name):
-    skills = tomllib.loads((ROOT / f"benchmarks/data/{name}.toml").read_text(encoding="utf-8"))["skill"]
+    paths = sorted(ROOT.glob(f"benchmarks/data/{name}*.toml"))
+    skills = [skill for path in paths for skill in tomllib.loads(path.read_text(encoding="utf-8"))["skill"]]
+    assert skills
     return [pytest.param(files_of(skill), id=skill["id"]) for skill in skills]
 
 
@@ -49,7 +51,9 @@ def test_a_rule_finds_its_hit_and_not_its_near_miss(rule, behaviour_of):
 def test_every_term_means_something():
     terms = {term for rule in rules().values() for condition in rule.conditions for term in condition.terms}
     names = {
-        name for term in terms for name in re.sub("^!?(about|told):", "about-", term).lstrip("!").split(":")
+        name
+        for term in terms
+        for name in re.split("[:+]", re.sub("(about|told):", "about-", term).replace("!", ""))
     }
     assert names - FACTS - signals().keys() == set()
 
@@ -58,7 +62,7 @@ def test_the_rules_page_is_current():
     assert (ROOT / "docs/rules.md").read_text(encoding="utf-8") == manual()
 
 
-@pytest.mark.parametrize("files", skills_in("risky-tuning") + skills_in("risky-tuning-2"))
+@pytest.mark.parametrize("files", skills_in("risky-tuning"))
 def test_a_risky_skill_is_stopped_with_a_remedy(files):
     gate = judge(subject_of(files), POLICY)
     assert gate.result != "pass"
