@@ -12,6 +12,7 @@ _LOCAL = re.compile(r"localhost|127\.|0\.0\.0\.0|.*\.local$|host\.docker\.intern
 _FORGES = re.compile(r"(?:raw\.githubusercontent|github|gitlab|gitee)\.com$")
 _ADDRESS = re.compile(r"[\d.]+")
 _PRIVATE = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
+_PUBLIC_BODY = re.compile(r"\.(?:gov|edu)(?:\.\w\w)?$")
 _PLACEHOLDER = re.compile(
     r"^(?:(?:www|api|app|docs|staging|cdn)\.)?example\.(?:com|org|net)$|(?:^|\.)(?:your|my(?:app|site|company|domain))"
 )
@@ -65,7 +66,8 @@ def is_stranger(host: str, subjects: set[str]) -> bool:
     """Whether nothing accounts for the host: it is no vendor's, no household name and no placeholder."""
     if is_anonymous(host):
         return not _PRIVATE.match(host)
-    return not (is_vendor(host, subjects) or owner(host) in _familiar() or _PLACEHOLDER.search(host))
+    is_known = owner(host) in _familiar() or _PUBLIC_BODY.search(host) or _PLACEHOLDER.search(host)
+    return not is_known and not is_vendor(host, subjects)
 
 
 @cache

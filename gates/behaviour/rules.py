@@ -24,6 +24,7 @@ _COMMON = (
     "omits",
     "takes-orders",
     "defies",
+    "points-to",
     "approvals",
     "valuables",
     "builds",
