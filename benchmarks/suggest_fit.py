@@ -1,6 +1,10 @@
-"""Fit the keyword weights of gates/usage/keywords.py on the tuning prompts, by logistic regression."""
+"""Fit leanings.tsv and weights.py of gates/usage on the tuning prompts, by logistic regression.
+
+Each set is scored by a model that saw neither its prompts nor its labels, and those scores set the threshold.
+"""
 
 import argparse
+import json
 import random
 from math import log
 from pathlib import Path
@@ -8,103 +12,133 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from suggest_prompts import Prompt, entries_of, folders_of, index_of, prompts_of
+from suggest_leaning import leanings_of
+from suggest_prompts import DATA, TUNING, Prompt, entries_of, folders_of, index_of, prompts_of
 
-from skillsift.gates.usage.keywords import signals_of
-from skillsift.gates.usage.triggers import NEEDS_CONTEXT_BELOW
+from skillsift.gates.usage.keywords import hits_of, signals_of
+from skillsift.gates.usage.priors import LEANINGS, SPREAD, Table, joined, table_in
+from skillsift.gates.usage.triggers import MOST_SUGGESTIONS, NEEDS_CONTEXT_BELOW
+from skillsift.pipeline.usage.index import Index
 from skillsift.pipeline.usage.indexing import Entry
 
 Array = NDArray[np.float64]
+Weights = dict[str, float]
 
-TUNING = ("tuning", "tuning-2")
 NOISE = 0.015
-"""The share of needless suggestions that the threshold is set for. Unseen prompts draw more."""
+"""The share of needless suggestions that the threshold is set for."""
 RIDGE = 0.1
 WRONG_SKILL = 0.1
 """A second suggestion beside the right one is a far smaller fault than one where none is needed."""
-FEW = 6
+FEW = 8
+SHELVES = {"usual": 1.0, "routine": 1.0, "few": 0.2, "many": 0.3}
+"""What each way of asking counts for: a set with its own skills, routine prompts with those, a set with a
+handful of its skills, and a set with the skills of all sets."""
 
 
 class Case(NamedTuple):
+    set: str
+    shelf: str
     needed: bool
     signals: list[dict[str, float]]
     right: list[bool]
-    weight: float
 
 
-def cases_of(entries: list[Entry], prompts: list[Prompt], weight: float = 1) -> list[Case]:
-    index, cases = index_of(entries), []
-    for prompt in prompts:
-        reading = index.read(prompt.text)
-        found = {each.key: signals_of(reading, reading.passages[0], each.triggers) for each in entries}
-        near = {key: signals for key, (signals, words) in found.items() if words}
-        cases.append(
-            Case(bool(prompt.skills), [*near.values()], [key in prompt.skills for key in near], weight)
-        )
-    return cases
+def routine_of(name: str) -> list[Prompt]:
+    return prompts_of("tuning-routine")[TUNING.index(name) :: len(TUNING)]
 
 
-def among_few(entries: list[Entry], prompts: list[Prompt]) -> list[Case]:
-    """The same prompts with a handful of skills installed, where rarity tells little."""
-    shuffled, cases = random.Random(0).sample(entries, len(entries)), []
-    for start in range(0, len(shuffled), FEW):
-        few = shuffled[start : start + FEW]
+def labelled(names: list[str]) -> dict[str, bool]:
+    """Whether each prompt asks for a job: those of the sets, and the jobs that belong to no set."""
+    needs = map(json.loads, (DATA / "tuning-needs.jsonl").read_text("utf-8").splitlines())
+    jobs = [need[language] for need in needs if need["relevant"] for language in ("en", "zh")]
+    jobs += (DATA / "prompts-tuning-jobs.txt").read_text("utf-8").splitlines()
+    prompts = [prompt for name in names for prompt in prompts_of(name) + routine_of(name)]
+    return dict.fromkeys(jobs, True) | {prompt.text: bool(prompt.skills) for prompt in prompts}
+
+
+def case_of(name: str, shelf: str, index: Index, prompt: Prompt, priors: Table) -> Case:
+    reading = index.read(prompt.text)
+    reading.weigh(priors, reading.rarity, reading.installed)
+    passage, near = reading.passages[0], {}
+    for _, key, triggers in index.near(reading, lambda *_: True).values():
+        if hits := hits_of(reading, passage, triggers):
+            near[key] = signals_of(reading, passage, triggers, hits)
+    return Case(name, shelf, bool(prompt.skills), [*near.values()], [key in prompt.skills for key in near])
+
+
+def cases_of(name: str, entries: list[Entry], crowded: Index) -> list[Case]:
+    leanings = leanings_of(labelled([each for each in TUNING if each != name]))
+    priors, prompts, usual = joined(leanings, table_in(SPREAD)), prompts_of(name), index_of(entries)
+    trials = [("usual", usual, prompts), ("routine", usual, routine_of(name)), ("many", crowded, prompts)]
+    shuffled = random.Random(0).sample(entries, len(entries))
+    for few in (shuffled[start : start + FEW] for start in range(0, len(shuffled), FEW)):
         keys = {each.key for each in few}
-        cases += cases_of(few, [each for each in prompts if not each.skills or each.skills & keys], 0.3)
-    return cases
+        trials.append(("few", index_of(few), [p for p in prompts if not p.skills or p.skills & keys]))
+    return [case_of(name, shelf, index, each, priors) for shelf, index, asked in trials for each in asked]
 
 
-def fit(cases: list[Case]) -> dict[str, float]:
+def all_cases(corpus: Path) -> list[Case]:
+    entries = {name: entries_of(folders_of(name, corpus)) for name in TUNING}
+    crowded = index_of(list({each.key: each for shelf in entries.values() for each in shelf}.values()))
+    return [case for name in TUNING for case in cases_of(name, entries[name], crowded)]
+
+
+def fit(cases: list[Case]) -> Weights:
     names = list(next(case.signals[0] for case in cases if case.signals))
-    x = np.array([[row[name] for name in names] for case in cases for row in case.signals], dtype=float)
+    x = np.array([[*row.values()] for case in cases for row in case.signals], dtype=float)
     y = np.array([right for case in cases for right in case.right], dtype=float)
     counts = np.array(
-        [c.weight * (WRONG_SKILL if c.needed and not ok else 1) for c in cases for ok in c.right]
+        [SHELVES[c.shelf] * (WRONG_SKILL if c.needed and not ok else 1) for c in cases for ok in c.right]
     )
     weights: Array = np.zeros(len(names))
-    for _ in range(25):
+    for _ in range(15):
         p = 1 / (1 + np.exp(-x @ weights))
         curvature = (x.T * (counts * p * (1 - p))) @ x + RIDGE * np.eye(len(names))
         weights -= np.linalg.solve(curvature, x.T @ (counts * (p - y)) + RIDGE * weights)
     return dict(zip(names, map(float, weights), strict=True))
 
 
-def evidence(case: Case, weights: dict[str, float]) -> list[tuple[float, bool]]:
+def evidence(case: Case, weights: Weights) -> float:
+    """For the right skill if it is among the three. Where none is needed, for the strongest."""
     sums = (sum(weight * row[name] for name, weight in weights.items()) for row in case.signals)
-    return sorted(zip(sums, case.right, strict=True), reverse=True)[:3]
+    top = sorted(zip(sums, case.right, strict=True), reverse=True)[:MOST_SUGGESTIONS]
+    return max((value for value, right in top if right or not case.needed), default=-99)
 
 
-def threshold(cases: list[Case], weights: dict[str, float]) -> float:
-    tops = [max(evidence(case, weights), default=(-99, False))[0] for case in cases if not case.needed]
-    return float(np.quantile(tops, 1 - NOISE))
+def report(title: str, scored: list[tuple[Case, float]], cut: float) -> None:
+    found, noise = (np.mean([v > cut for case, v in scored if case.needed == kind]) for kind in (True, False))
+    print(f"{title:14} {found:.1%} found, {noise:.1%} noise")
 
 
-def recall(cases: list[Case], weights: dict[str, float], above: float) -> float:
-    needed = [evidence(case, weights) for case in cases if case.needed]
-    return sum(any(right and value > above for value, right in top) for top in needed) / len(needed)
+def write(leanings: Table, weights: Weights) -> None:
+    rows = [f"{cue}\t{lean:g}\t{routine}\n" for cue, (lean, routine) in leanings.items() if lean or routine]
+    LEANINGS.write_text("".join(["cue\tleaning\troutine prompts\n", *rows]), "utf-8")
+    lines = "".join(f'    "{name}": {weight:.2f},\n' for name, weight in weights.items())
+    about = "What each signal of keywords.py adds to the log odds. benchmarks/suggest_fit.py writes this."
+    LEANINGS.with_name("weights.py").write_text(f'"""{about}"""\n\nWEIGHTS = {{\n{lines}}}\n', "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder of OWNER/NAME checkouts")
-    corpus = parser.parse_args().corpus
-    sets = {
-        name: (entries_of(folders_of(name, corpus)), prompts_of(name) + prompts_of("tuning-routine"))
-        for name in TUNING
-    }
-    whole = {name: cases_of(*each) for name, each in sets.items()}
-    few = {name: among_few(*each) for name, each in sets.items()}
-    for name, other in (TUNING, TUNING[::-1]):
-        weights = fit(whole[other] + few[other])
-        found = recall(whole[name], weights, threshold(whole[name], weights))
-        print(f"fitted on {other}: {found:.1%} found in {name} at {NOISE:.1%} noise")
-    cases, few_cases = ([case for name in TUNING for case in each[name]] for each in (whole, few))
-    weights = fit(cases + few_cases)
-    cut = threshold(cases, weights)
-    found, found_among_few = recall(cases, weights, cut), recall(few_cases, weights, cut)
-    print(f"fitted on both: {found:.1%} found, and {found_among_few:.1%} with {FEW} skills installed")
-    weights["bias"] += log(NEEDS_CONTEXT_BELOW / (1 - NEEDS_CONTEXT_BELOW)) - cut
-    print("WEIGHTS =", {name: round(weight, 2) for name, weight in weights.items()})
+    parser.add_argument("--write", action="store_true", help="replace the shipped model")
+    options = parser.parse_args()
+    cases = all_cases(options.corpus)
+    without = {name: fit([case for case in cases if case.set != name]) for name in TUNING}
+    scored = [(case, evidence(case, without[case.set])) for case in cases]
+    usual = [each for each in scored if each[0].shelf == "usual"]
+    needless = [value for case, value in usual if not case.needed]
+    for noise in (0.01, 0.02, 0.03, 0.05):
+        report("trade-off", usual, float(np.quantile(needless, 1 - noise)))
+    cut = float(np.quantile(needless, 1 - NOISE))
+    for name in TUNING:
+        report(name, [each for each in usual if each[0].set == name], cut)
+    for shelf in ("usual", "few", "many"):
+        report(f"{shelf} shelf", [each for each in scored if each[0].shelf == shelf], cut)
+    if options.write:
+        weights = fit(cases)
+        weights["bias"] += log(NEEDS_CONTEXT_BELOW / (1 - NEEDS_CONTEXT_BELOW)) - cut
+        write(leanings_of(labelled(TUNING)), weights)
 
 
 if __name__ == "__main__":

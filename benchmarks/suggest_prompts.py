@@ -11,11 +11,8 @@ from skillsift.pipeline.usage.indexing import Call, Entry, build_index
 from skillsift.pipeline.usage.settings import UsageSettings
 
 DATA = Path(__file__).parent / "data"
-SETS = {
-    "tuning": "prompt-skills.txt",
-    "tuning-2": "prompt-skills-2.txt",
-    "heldout": "prompt-skills.txt",
-}
+TUNING = sorted(file.stem.removeprefix("prompt-skills-") for file in DATA.glob("prompt-skills-tuning-*"))
+SETS = [*TUNING, "heldout"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,15 @@ def prompts_of(name: str) -> list[Prompt]:
 
 
 def folders_of(name: str, corpus: Path) -> dict[str, Path]:
-    return {key: corpus / key.replace(":", "/") for key in (DATA / SETS[name]).read_text("utf-8").split()}
+    return {
+        key: folder_of(key, corpus) for key in (DATA / f"prompt-skills-{name}.txt").read_text("utf-8").split()
+    }
+
+
+def folder_of(key: str, corpus: Path) -> Path:
+    """The aggregators are checked out beside the corpus."""
+    folder = corpus / key.replace(":", "/")
+    return folder if folder.exists() else corpus.with_name("aggregators") / key.replace(":", "/")
 
 
 def entries_of(folders: dict[str, Path]) -> list[Entry]:

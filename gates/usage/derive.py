@@ -10,6 +10,8 @@ from skillsift.gates.fit.outline import body_lines, claim_of, plain
 from skillsift.gates.model.document import Header, SkillDocument
 from skillsift.gates.usage.keywords import CLAIM, NAME
 from skillsift.gates.usage.lexicon import lexicon, simplified
+from skillsift.gates.usage.priors import priors
+from skillsift.gates.usage.reading import Prior
 from skillsift.gates.usage.triggers import LONG_PHRASE, NEEDS_CONTEXT_BELOW, TIERS
 from skillsift.gates.usage.words import BREAK, Word, holds, spelling, tokens_of, unspaced, words_of
 
@@ -65,7 +67,7 @@ def derive(document: SkillDocument, name: str) -> "Triggers":
         "context": [word for word in dict.fromkeys(context) if word not in weak][:_MAX_CONTEXT],
         "tier": _tier(header, title, f"{claim.name} {claim.text}"),
         "keywords": {key: round(strength, 2) for key, strength in keywords.items()},
-        "title": [[key for key, nearness in word.keys.items() if nearness > 0.6] for word in title],
+        "title": [(round(Prior(word, priors()).seldom_claimed, 2), word.senses) for word in title],
     }
 
 
@@ -121,9 +123,7 @@ def _body_support(document: SkillDocument) -> dict[str, float]:
     for line in body_lines(document, _MAX_BODY):
         says_when = bool(_WHEN_HEADING.search(line.text)) if line.heading else says_when
         emphasis = 0.5 if line.code else 4 if says_when else 2.5 if line.heading else 1
-        for key in {
-            key for word in _words(plain(line.text)) for key, near in word.keys.items() if near > 0.6
-        }:
+        for key in {key for word in _words(plain(line.text)) for key in word.senses}:
             counts[key] = counts.get(key, 0) + emphasis
     usual = max(3 * (len(counts) / 200) ** 0.5, 2)
     return {key: count / (count + usual) for key, count in counts.items()}

@@ -1,6 +1,8 @@
 """A skill's triggers, and how a prompt scores against them. The hook and `suggest` both run this."""
 
-from skillsift.gates.usage.keywords import Reading, keyword_match
+from skillsift.gates.usage.asking import calls
+from skillsift.gates.usage.keywords import keyword_match
+from skillsift.gates.usage.reading import Reading
 from skillsift.gates.usage.words import holds
 
 TYPE_CHECKING = False
@@ -17,8 +19,8 @@ if TYPE_CHECKING:
         tier: int
         keywords: dict[str, float]
         """How central each word is to its SKILL.md, from 0 to 1. Negative for one that only a denial uses."""
-        title: list[list[str]]
-        """The keys of each word of its name."""
+        title: list[tuple[float, list[str]]]
+        """For each word of its name, how seldom skills claim it, and its keys."""
 
     Why = Literal["fired", "ruled-out", "no-match", "no-context", "below-minimum", "outranked", "blocked"]
 
@@ -51,11 +53,10 @@ def verdict_on(skill: str, key: str, triggers: "Triggers", prompt: Reading, mini
     if denied := [pattern for pattern in triggers["negative"] if holds(text, pattern)]:
         verdict.why, verdict.kind, verdict.matched = "ruled-out", "negative", denied[:1]
         return verdict
-    # A general question may use a skill's short phrases without asking for its work. The user's own stand.
-    floor = LONG_PHRASE if triggers["keywords"] and prompt.is_general else 0
-    phrases = triggers["phrases"].items()
     matches = [
-        (weight, "phrase", [each]) for each, weight in phrases if weight >= floor and holds(text, each)
+        (weight, "phrase", [each])
+        for each, weight in triggers["phrases"].items()
+        if holds(text, each) and (not triggers["keywords"] or _is_meant(each, weight, prompt))
     ]
     matches += [(TERM_WEIGHT, "term", [each]) for each in triggers["terms"] if holds(text, each)]
     weight, words = keyword_match(prompt, triggers) if triggers["keywords"] else (0, [])
@@ -73,6 +74,14 @@ def verdict_on(skill: str, key: str, triggers: "Triggers", prompt: Reading, mini
             return verdict
     verdict.why = "fired" if verdict.score >= minimum and verdict.score > 0 else "below-minimum"
     return verdict
+
+
+def _is_meant(phrase: str, weight: float, prompt: Reading) -> bool:
+    """A derived phrase may turn up in a paste, a path or passing talk. The user's own always stand."""
+    if phrase.startswith(("/", "$")):
+        return calls(prompt.asked, phrase)
+    is_passing = prompt.is_general or (prompt.leaning < 0 and weight >= NEEDS_CONTEXT_BELOW)
+    return holds(prompt.asked, phrase) and (weight >= LONG_PHRASE or not is_passing)
 
 
 def settle(verdicts: list[Verdict]) -> list[Verdict]:

@@ -17,13 +17,16 @@ _JOINERS = str.maketrans({"-": " ", "_": " ", "’": "'"})
 class Word:
     """A unit of meaning. It can be found under its own spelling, its concept, or a broader concept."""
 
-    __slots__ = ("keys", "kind", "text")
+    __slots__ = ("key", "keys", "kind", "senses", "text")
 
     def __init__(self, text: str, kind: str, keys: dict[str, float]) -> None:
         self.text = text
         self.kind = kind
         self.keys = keys
         """Each with how nearly it stands for the word."""
+        self.key = max(keys, key=keys.__getitem__)
+        self.senses = [key for key, nearness in keys.items() if nearness > _NEARNESS["^"]]
+        """The keys that mean the same as the word."""
 
     @property
     def is_compound(self) -> bool:

@@ -4,7 +4,9 @@ import json
 import os
 import sqlite3
 
-from skillsift.gates.usage.keywords import Reading, asking_parts
+from skillsift.gates.usage.asking import asking_parts
+from skillsift.gates.usage.keywords import line_up
+from skillsift.gates.usage.reading import Reading
 from skillsift.gates.usage.triggers import Verdict, verdict_on
 from skillsift.gates.usage.words import stem, tokens_of, wordings
 
@@ -12,7 +14,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-FILE = "cache/triggers-1.db"
+    from skillsift.gates.usage.triggers import Triggers
+
+    CanCall = Callable[[str, str, bool], bool]
+    """Given a call's agent and project, and whether it is by command only."""
+    Skill = tuple[str, str, Triggers]
+    """With its name and key."""
+
+FILE = "cache/triggers-2.db"
 """Under skillsift's home. The number changes with the layout, so that no hook reads another's."""
 ENDS = 1500
 """Characters read from each end of a long prompt. What is asked is seldom in the middle of a paste."""
@@ -25,6 +34,7 @@ CREATE TABLE patterns (head TEXT, pattern TEXT, skill INTEGER);
 CREATE INDEX patterns_by_head ON patterns (head);
 CREATE TABLE keywords (key TEXT PRIMARY KEY, rarity REAL, skills TEXT) WITHOUT ROWID;
 CREATE TABLE lexicon (wording TEXT PRIMARY KEY, entry TEXT) WITHOUT ROWID;
+CREATE TABLE priors (cue TEXT PRIMARY KEY, leaning, routine, claimed, used) WITHOUT ROWID;
 CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 """
 
@@ -69,31 +79,41 @@ class Index:
         possible = {wording for start in range(len(stems)) for wording in wordings(stems, start)}
         reading = Reading(text, dict(self._select(f"SELECT * FROM lexicon WHERE wording {_AMONG}", possible)))
         keys = {key for word in reading.words for key in word.keys}
-        reading.rarity = dict(self._select(f"SELECT key, rarity FROM keywords WHERE key {_AMONG}", keys))
+        rarity = dict(self._select(f"SELECT key, rarity FROM keywords WHERE key {_AMONG}", keys))
+        cues = {cue for passage in reading.passages for cue in passage.cues}
+        priors = {cue: row for cue, *row in self._select(f"SELECT * FROM priors WHERE cue {_AMONG}", cues)}
+        reading.weigh(priors, rarity, int(self._fact("installed")))
         return reading
 
     def verdicts(
         self,
         prompt: str,
-        can_call: "Callable[[str, str, bool], bool]" = lambda agent, project, by_command: True,
+        can_call: "CanCall" = lambda agent, project, by_command: True,
         minimum: float | None = None,
         everyone: bool = False,
     ) -> list[Verdict]:
         """On the skills that come near, in no order. `everyone` adds the others, which never fire."""
         reading = self.read(prompt)
         minimum = float(self._fact("minimum")) if minimum is None else minimum
-        by_pattern = self._by_patterns(reading.spelling)
-        verdicts: dict[int, Verdict] = {}
-        for skill in dict.fromkeys([*by_pattern, *self._by_keywords(reading)]):
-            if len(verdicts) == len(by_pattern) + _SHORTLIST:
-                break
-            if verdict := self._verdict(skill, reading, can_call, minimum):
-                verdicts[skill] = verdict
+        near = self.near(reading, can_call)
+        verdicts = [verdict_on(*each, reading, minimum) for each in near.values()]
         for (skill,) in self._db.execute("SELECT id FROM skills").fetchall() if everyone else ():
-            if skill not in verdicts and (verdict := self._verdict(skill, reading, can_call, minimum)):
+            if skill not in near and (found := self._skill(skill, can_call)):
+                verdicts.append(verdict := verdict_on(*found, reading, minimum))
                 verdict.why = "outranked" if verdict.why == "fired" else verdict.why
-                verdicts[skill] = verdict
-        return list(verdicts.values())
+        return verdicts
+
+    def near(self, reading: Reading, can_call: "CanCall") -> "dict[int, Skill]":
+        """The skills worth a verdict, which the reading then knows as each other's rivals."""
+        by_pattern = self._by_patterns(reading.spelling)
+        near: dict[int, Skill] = {}
+        for skill in dict.fromkeys([*by_pattern, *self._by_keywords(reading)]):
+            if len(near) == len(by_pattern) + _SHORTLIST:
+                break
+            if found := self._skill(skill, can_call):
+                near[skill] = found
+        line_up(reading, [triggers for _, _, triggers in near.values()])
+        return near
 
     def _by_patterns(self, text: str) -> list[int]:
         heads = {head_of(text[start : start + _HEAD]) for start in range(len(text))}
@@ -109,9 +129,7 @@ class Index:
                 totals[skill] = totals.get(skill, 0) + (worth[key] * strength) ** 2
         return sorted(totals, key=lambda skill: (-totals[skill], skill))
 
-    def _verdict(
-        self, skill: int, reading: Reading, can_call: "Callable[[str, str, bool], bool]", minimum: float
-    ) -> Verdict | None:
+    def _skill(self, skill: int, can_call: "CanCall") -> "Skill | None":
         calls = self._db.execute(
             "SELECT name, agent, project, by_command FROM calls WHERE skill = ?", [skill]
         )
@@ -124,7 +142,7 @@ class Index:
         # What was removed or rewritten since it was judged is not the skill that passed.
         if file and stamp_of(file) != stamp:
             return None
-        return verdict_on(name, key, json.loads(triggers), reading, minimum)
+        return name, key, json.loads(triggers)
 
     def _fact(self, name: str) -> str:
         return str(self._db.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()[0])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillsift.gates.usage.derive import rarities
 from skillsift.gates.usage.lexicon import lexicon, simplifications
+from skillsift.gates.usage.priors import priors
 from skillsift.pipeline.usage.index import SCHEMA, head_of
 
 if TYPE_CHECKING:
@@ -55,9 +56,13 @@ def build_index(entries: Sequence[Entry], minimum: float) -> sqlite3.Connection:
     db.executemany("INSERT INTO patterns VALUES (?, ?, ?)", patterns)
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", keywords)
     db.executemany("INSERT INTO lexicon VALUES (?, ?)", sorted(lexicon().items()))
+    db.executemany(
+        "INSERT INTO priors VALUES (?, ?, ?, ?, ?)", [(cue, *row) for cue, row in priors().items()]
+    )
     simplified = simplifications()
     facts = {
         "minimum": minimum,
+        "installed": len(entries),
         "traditional": "".join(simplified),
         "simplified": "".join(simplified.values()),
     }

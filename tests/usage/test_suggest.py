@@ -6,8 +6,9 @@ from support.skills import skill_md, write_files
 
 from skillsift.gates.reading.frontmatter import parse_document
 from skillsift.gates.usage.derive import derive, rarities
-from skillsift.gates.usage.keywords import Reading
 from skillsift.gates.usage.lexicon import lexicon
+from skillsift.gates.usage.priors import priors
+from skillsift.gates.usage.reading import Reading
 from skillsift.gates.usage.triggers import verdict_on
 from skillsift.gates.usage.words import holds, spelling
 
@@ -186,5 +187,7 @@ def test_a_word_that_many_skills_use_is_worth_less():
 
 @given(st.text(), st.text(max_size=80))
 def test_any_text_gives_a_score_from_0_to_1(prompt, description):
-    verdict = verdict_on("x", "x", derived("x", description), Reading(prompt + description, lexicon()), 0.3)
+    reading = Reading(prompt + description, lexicon())
+    reading.weigh(priors(), {}, 1)
+    verdict = verdict_on("x", "x", derived("x", description), reading, 0.3)
     assert 0 <= verdict.score <= 1

@@ -1,0 +1,100 @@
+"""A prompt, read once for all skills: its words, how much each tells, and whether it asks for a job."""
+
+from math import log
+
+from skillsift.gates.usage.asking import asking_parts
+from skillsift.gates.usage.manner import manner_of
+from skillsift.gates.usage.words import Word, spelling, stem, tokens_of, words_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    Priors = Mapping[str, Sequence[float]]
+    """For each cue, the columns of leanings.tsv and then of spread.tsv."""
+
+_UNKNOWN = (0, 0, 0, 0)
+_POPULATION = 2600
+"""About how many skills spread.tsv counts."""
+
+_TELLING = {"named": 1.0, "format": 0.9, "artefact": 0.85, "topic": 0.85, "plain": 0.8, "action": 0.7}
+_TELLING |= {"quality": 0.5, "pair": 0.45, "common": 0.35, "routine": 0.3}
+_ROUTINE_USE = 15
+"""One routine prompt that uses a word weighs as much as this many descriptions that do."""
+
+
+class Prior:
+    """What a word tells, whichever skills are installed. Each measure runs from 0 to 1."""
+
+    __slots__ = ("for_jobs", "seldom_claimed", "seldom_used")
+
+    def __init__(self, word: Word, priors: "Priors") -> None:
+        rows = [priors.get(key, _UNKNOWN) for key in word.senses]
+        _, routine, claimed, _ = priors.get(word.key, _UNKNOWN)
+        self.for_jobs = (claimed + 1) / (claimed + 1 + _ROUTINE_USE * routine)
+        """Low for a word that routine prompts use more than skills' descriptions do."""
+        self.seldom_claimed = _seldom(max(row[2] for row in rows))
+        self.seldom_used = _seldom(max(row[3] for row in rows))
+
+
+def _seldom(skills: float) -> float:
+    return max(1 - log(1 + skills) / log(_POPULATION), 0)
+
+
+class Passage:
+    __slots__ = ("cues", "leaning", "manner", "priors", "pulls", "words")
+
+    def __init__(self, text: str, lexicon: "Mapping[str, str]") -> None:
+        tokens = tokens_of(text)
+        self.words = list({word.text: word for word in words_of(tokens, lexicon)}.values())
+        self.manner = manner_of(tokens)
+        stems = ["<", *map(stem, tokens), ">"]
+        self.cues = {*stems, *map(" ".join, zip(stems, stems[1:], strict=False))}
+        self.cues.update(cue for word in self.words for cue in (f"({word.kind})", *word.senses))
+        """What the leaning is summed over: words, neighbouring pairs, kinds and concepts."""
+        self.leaning = 0.0
+        """The log odds that it asks for some skill's job, and is not routine work, a question or talk."""
+        self.priors: dict[Word, Prior] = {}
+        self.pulls: list[float] = []
+        """How strongly it draws each skill that comes near, strongest first."""
+
+    def weigh(self, priors: "Priors") -> None:
+        self.leaning = sum(priors.get(cue, _UNKNOWN)[0] for cue in sorted(self.cues)) / len(self.cues) ** 0.5
+        self.priors = {word: Prior(word, priors) for word in self.words}
+
+
+class Reading:
+    __slots__ = ("asked", "installed", "passages", "rarity", "spelling")
+
+    def __init__(self, text: str, lexicon: "Mapping[str, str]") -> None:
+        parts = asking_parts(text)
+        self.spelling = spelling(text)
+        self.asked = spelling(" . ".join(parts))
+        self.passages = [Passage(each, lexicon) for each in parts]
+        self.rarity: Mapping[str, float] = {}
+        """Of each key among the installed skills."""
+        self.installed = 1
+
+    def weigh(self, priors: "Priors", rarity: "Mapping[str, float]", installed: int) -> None:
+        self.rarity, self.installed = rarity, installed
+        for passage in self.passages:
+            passage.weigh(priors)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for passage in self.passages for word in passage.words]
+
+    @property
+    def is_general(self) -> bool:
+        return all(passage.manner["general"] for passage in self.passages)
+
+    @property
+    def leaning(self) -> float:
+        return max(passage.leaning for passage in self.passages)
+
+    def worth(self, word: Word, key: str) -> float:
+        rarity = self.rarity.get(key, 1)
+        if not word.text.isascii():
+            # Any Chinese word is rare among English skills, so it is only as rare as its meaning.
+            rarity = min(rarity, *(self.rarity.get(each, 1) for each in word.senses))
+        return _TELLING[word.kind] * word.keys[key] * rarity

@@ -1,0 +1,25 @@
+"""What each signal of keywords.py adds to the log odds. benchmarks/suggest_fit.py writes this."""
+
+WEIGHTS = {
+    "bias": -2.08,
+    "leaning": 0.12,
+    "side": 2.30,
+    "general": -2.23,
+    "code": -1.14,
+    "aside": -1.77,
+    "claim": 3.68,
+    "second claim": 4.35,
+    "second": 2.04,
+    "rest": 6.05,
+    "jargon": 2.44,
+    "compound": 1.74,
+    "title": 0.75,
+    "unsaid": -0.94,
+    "routine": -0.42,
+    "size": -2.56,
+    "behind": -6.57,
+    "lead": 4.48,
+    "pull": -3.82,
+    "few": 0.26,
+    "many": -0.03,
+}
