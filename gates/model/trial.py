@@ -25,7 +25,7 @@ class Trial(Value):
     command: str | None = None
     """What was run, with the skill's folder as `$SKILL_DIR`."""
     verified: tuple[str, ...] = ()
-    """Those of its required Python packages and programs that the passing run really had."""
+    """Those of its required packages and programs that the passing run really had."""
 
     @property
     def of_version(self) -> tuple[str, SiblingVersions]:

@@ -56,7 +56,6 @@ class Filled:
     folders: list[str] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)
     """The files that were named one by one."""
-    names: list[str] = field(default_factory=list)
 
     @property
     def only_pictures(self) -> bool:
@@ -97,16 +96,10 @@ def _value(word: str, flag: str, filled: Filled, claim: Claim, own_files: Mappin
     if unfilled and not is_output and _FILE.search(leaf) and not re.search(r"(?i)dir|folder|目录", leaf):
         return _input(filled, _likely_input(claim) or "txt")
     if unfilled and not looks_like_path and _A_NAME.search(f"{flag} {word}"):
-        filled.names.append(NAME)
         return NAME
     if looks_like_path or (unfilled and (is_output or _FOLDER.search(f"{flag} {word}"))):
         return _folder(filled, f"{flag} {leaf}", claim, is_output)
-    if unfilled:
-        filled.names.append(NAME)
-        return NAME
-    if len(word) > 5 and re.search(r"[-\s]|[^\x00-\x7f]", word):
-        filled.names.append(word)
-    return word
+    return NAME if unfilled else word
 
 
 def _input(filled: Filled, suffix: str, sample: bytes | None = None) -> str:

@@ -7,25 +7,28 @@ from dataclasses import replace
 from posixpath import splitext
 
 from skillsift.gates.reading.contents import Contents
-from skillsift.gates.trials.arguments import NAME, Filled, UnfillableError, fill
+from skillsift.gates.trials.arguments import Filled, UnfillableError, fill
 from skillsift.gates.trials.documented import Command, documented_commands
 from skillsift.gates.trials.dummies import MARK, dummy_folder
 from skillsift.gates.trials.jobs import COMMITS_FILE, Job, Plan
 from skillsift.gates.trials.purpose import Claim, centrality
 from skillsift.gates.trials.samples import marks_in, samples_for
 
+MAX_STRINGS = 50
+
 _INTERPRETERS = {".py": "python3", ".sh": "bash", ".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "bun"}
 _NOT_THE_JOB = re.compile(r"-h|(?:--)?(?:help|version|list|status|info|doctor|setup|preview|dry-run)(?:-.*)?")
 _ONLY_LOOKS = re.compile(r"--(?:check|inspect|validate|verify)(?:-.*)?")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{1,80}\.[a-z]{2,10}\b")
+_STRING = re.compile(r"""\"[^"\n]*\"|'[^'\n]*'""")
 _IMPORT = re.compile(r"^(?:from|import) +([\w.]+)", re.MULTILINE)
 # A last commit and some staged work, which is what most project tools expect to find.
 _REPOSITORY = "git init -q && git add README.md && git commit -qm Start && git add -A"
 _NEW_COMMITS = f"git rev-parse HEAD~ && git log --stat --min-parents=1 >{COMMITS_FILE}"
 _NAMES_INPUT = re.compile(r"in(?:put)?\b|file|source|src|path|data|config")
 _ASKS = re.compile(r"^\s*read +-|\binput\(", re.MULTILINE)
-# For a script that asks questions: a name, a menu choice, and the usual ways to end a list.
-_ANSWERS = f"{NAME}\n1\n{NAME}\n1\ndone\n\n" * 40
+# For a script that asks questions: our mark, a menu choice, and the usual ways to end a list.
+_ANSWERS = f"{MARK}\n1\n{MARK}\n1\ndone\n\n" * 40
 
 
 def invocation(script: str) -> str | None:
@@ -50,20 +53,26 @@ def command_plans(contents: Contents, claim: Claim, scripts: dict[str, str]) -> 
 
 
 def snippet_plans(contents: Contents, claim: Claim, scripts: dict[str, str]) -> Iterator[Plan]:
-    """For a skill that is a library: the examples that import its main module and name a file to write."""
+    """For a skill that is a library: the examples that import its main module and hand it some text."""
     modules = {splitext(path)[0].replace("/", "."): path for path in scripts if path.endswith(".py")}
     for block in contents.blocks(contents.entry):
         if block.kind != "code" or block.info not in ("python", "py") or len(block.text) > 20_000:
             continue
         imported = [modules[name] for name in _IMPORT.findall(block.text) if name in modules]
         main = next((path for path in imported if centrality(claim, path, scripts[path])), None)
-        if main and (
-            promised := tuple(_FILE_NAME.findall(" ".join(re.findall(r"""["']\S+["']""", block.text))))
-        ):
+        if main and (marks := _texts_given(block.text, scripts)):
             job = Job(
                 'PYTHONPATH="$SKILL_DIR:$PYTHONPATH" python3 example.py', {"example.py": block.text.encode()}
             )
-            yield Plan("commands", job, contents.quote(contents.entry, block.line), main, promised=promised)
+            yield Plan("commands", job, contents.quote(contents.entry, block.line), main, marks=marks)
+
+
+def _texts_given(example: str, scripts: dict[str, str]) -> tuple[str, ...]:
+    """The example's strings that the skill's code could not write without being given them."""
+    strings = [string[1:-1] for string in _STRING.findall(example)][:MAX_STRINGS]
+    known = "\n".join(scripts.values()).lower()
+    words = (string for string in strings if len(string) >= 5 and not _FILE_NAME.search(string))
+    return tuple(string for string in words if string.lower() not in known)
 
 
 def _is_aside(argument: str, claim: Claim) -> bool:
@@ -85,8 +94,6 @@ def _plans(command: Command, contents: Contents, claim: Claim) -> Iterator[Plan]
     if start is None or _selects_side_job(filled, claim):
         return
     job = _job(start, filled, source)
-    # With nothing to transform, the job is to set up the files that the description speaks of.
-    promised = () if filled.inputs else _FILE_NAME.findall(contents.document.header.description)
     plan = Plan(
         "commands",
         job,
@@ -96,8 +103,6 @@ def _plans(command: Command, contents: Contents, claim: Claim) -> Iterator[Plan]
             MARK,
             *(mark for name in filled.inputs for mark in marks_in(name, filled.files[name], source)),
         ),
-        names=(*filled.names, *[NAME] * bool(job.typed)),
-        promised=tuple(promised),
         pictures=filled.only_pictures,
         reports=claim.reports,
     )

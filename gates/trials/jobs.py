@@ -57,11 +57,12 @@ class Plan:
     """The line that documents the command, or the first line of the tests."""
     script: str = ""
     marks: tuple[str, ...] = ()
-    """Words found only inside the inputs, so that output which has one was made from them."""
-    names: tuple[str, ...] = ()
-    """Words given as arguments. Any error can echo one, so they count only in a written file."""
+    """Words found only inside the inputs, so that output which has one was made from them.
+
+    A name given as an argument is no such word: a skeleton bears it too.
+    """
     promised: tuple[str, ...] = ()
-    """Names of files that the instructions say will be written."""
+    """Names of files that a recipe or a task says will be written."""
     pictures: bool = False
     """The inputs are images, which have no words to find again."""
     reports: bool = False

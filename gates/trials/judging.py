@@ -1,14 +1,15 @@
 """From what a trial did to pass, fail or not-run. A doubt is never a pass, and never a fail."""
 
 import re
-from posixpath import basename
+from itertools import islice
 
 from skillsift.gates.trials import wording
-from skillsift.gates.trials.jobs import COMMITS_FILE, Outcome, Plan, Verdict
+from skillsift.gates.trials.jobs import COMMITS_FILE, Job, Outcome, Plan, Verdict
 from skillsift.gates.trials.outputs import holds_picture, is_structured, is_well_formed, text_of
 from skillsift.queries.language import Phrase
 
 MAX_FILES_READ = 60
+MAX_BLANKS_READ = 50
 _TAIL = 20_000
 
 _MISSING = re.compile(
@@ -33,6 +34,7 @@ _PASSED = re.compile(
 _A_PASS = re.compile(r"(?im)^\W{0,4}(?:pass(?:ed)?|ok)\b|^\s*[✓✔✅]|\ball\b.{0,40}\bpassed\b")
 _FAILED = re.compile(r"(?im)AssertionError|^E +assert|^\W{0,4}(?:FAIL|not ok)\b")
 _ALL_SKIPPED = re.compile(r"Ran (\d+) tests?.*\s+OK \(skipped=\1\)")
+_BLANK = re.compile(r"(?:\b(?:TODO|TBD|FIXME|[Ff]ill (?:this )?in)\b|待填写|待补充)[^\n\"<]{0,10}")
 
 
 def judge(plan: Plan, outcome: Outcome) -> Verdict:
@@ -103,12 +105,13 @@ def _of_command(plan: Plan, outcome: Outcome) -> Verdict:
     if asked := [name for name in broken if name in plan.job.command]:
         return Verdict("not-run", wording.MALFORMED.format(script=script, file=asked[0]))
     sound = {name: data for name, data in written.items() if name not in broken and not name.endswith(".log")}
-    for name, text in _texts(sound).items():
+    texts = _texts(sound)
+    if unfinished := [name for name, text in texts.items() if _has_blanks(text, plan.job)]:
+        return Verdict("not-run", wording.SKELETON.format(script=script, file=unfinished[0]))
+    for name, text in texts.items():
         if _has_any(text, plan.marks) or (plan.pictures and holds_picture(name, sound[name])):
             shown = wording.COMMITTED if name == COMMITS_FILE else wording.TRANSFORMED
             return Verdict("pass", shown.format(script=script, file=name))
-        if _has_any(text, plan.names) or (basename(name) in plan.promised and sound[name].strip()):
-            return Verdict("pass", wording.CREATED.format(script=script, file=name))
     if plan.reports and _has_any(outcome.stdout, plan.marks) and len(outcome.stdout.split()) > 1:
         return Verdict("pass", wording.REPORTED.format(script=script))
     return Verdict("not-run", wording.NOTHING_SHOWN.format(script=script))
@@ -128,6 +131,12 @@ def _of_tests(plan: Plan, outcome: Outcome) -> Verdict:
 
 def _texts(files: dict[str, bytes]) -> dict[str, str]:
     return {name: text_of(name, files[name]) for name in sorted(files)[:MAX_FILES_READ]}
+
+
+def _has_blanks(text: str, job: Job) -> bool:
+    """A note such as TODO that was not carried over from an input."""
+    blanks = (blank[0].encode(errors="replace") for blank in islice(_BLANK.finditer(text), MAX_BLANKS_READ))
+    return any(all(blank not in given for given in job.files.values()) for blank in blanks)
 
 
 def _has_any(text: str, words: tuple[str, ...]) -> bool:

@@ -1,4 +1,4 @@
-"""The wheels that a trial needs, as plain requirements that can't name a URL, a path or an option."""
+"""The packages that a trial needs, as plain requirements that can't name a URL, a path or an option."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +14,8 @@ _NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_-]|\.(?!(?i:whl|zip|t[agblx]|egg))){0,80}"
 _BOUND = r"(?:[<>]=?|[=!~]=)[0-9][0-9a-z.*]{0,20}"
 _PLAIN = re.compile(rf"(?P<name>{_NAME})(?:\[[\w,-]{{1,80}}\])?(?:{_BOUND}(?:,{_BOUND}){{0,3}})?", re.ASCII)
 _INLINE = re.compile(r"^# dependencies *= *\[((?s:.{0,2000}?))\] *$", re.MULTILINE)
+_NODE_NAME = re.compile(r"(?:@[a-z0-9][a-z0-9._-]{0,80}/)?[a-z0-9][a-z0-9._-]{0,80}")
+_NODE_VERSION = re.compile(r'"([^"\n]{1,200})" ?: ?"([~^]?[0-9]{1,9}(?:\.[0-9]{1,9}){0,2})"')
 
 
 def packages_for(plans: Sequence[Plan], contents: Contents, requirements: Iterable[Requirement]) -> list[str]:
@@ -23,6 +25,18 @@ def packages_for(plans: Sequence[Plan], contents: Contents, requirements: Iterab
     wanted = _plain(needed) | _plain(_inline(plans, contents))
     listed = _plain(_listed(contents))
     return [listed.get(name, line) for name, line in wanted.items()][:MAX_PACKAGES]
+
+
+def node_packages_for(contents: Contents, requirements: Iterable[Requirement]) -> list[str]:
+    """As `name@version`, a form that can only mean a package of the registry.
+
+    Optional ones come too: a module that is imported late looks optional, though the main job may need it.
+    """
+    manifests = (text for path, text in contents.texts.items() if basename(path) == "package.json")
+    versions = dict(pair for text in manifests for pair in _NODE_VERSION.findall(text))
+    needed = dict.fromkeys(each.name for each in requirements if each.kind == "node")
+    plain = list(filter(_NODE_NAME.fullmatch, needed))[:MAX_PACKAGES]
+    return [f"{name}@{versions.get(name, 'latest')}" for name in plain]
 
 
 def _plain(lines: Iterable[str]) -> dict[str, str]:

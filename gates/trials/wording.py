@@ -41,11 +41,13 @@ LIMITS: dict[Limit, Phrase] = {
 }
 MISSING = Phrase(
     en="It needs {name}, which the trial did not have."
-    " Install it; --install-packages does so for Python wheels.",
-    zh="它需要 {name}，而试跑环境里没有。请先安装；如果是 Python wheel 包，可以使用 --install-packages。",
+    " Install it; --install-packages does so for Python wheels and, with bun, for Node packages.",
+    zh="它需要 {name}，而试跑环境里没有。请先安装；"
+    "如果是 Python wheel 包或 Node 包（需要 bun），可以使用 --install-packages。",
 )
 NOT_INSTALLED = Phrase(
-    en="No wheel could be installed for {names}.", zh="无法安装以下依赖的 wheel 包：{names}。"
+    en="These could not be installed, which takes a wheel or, for a Node package, bun: {names}.",
+    zh="以下依赖无法安装（Python 包需要有 wheel，Node 包需要 bun）：{names}。",
 )
 NEEDS_NETWORK = Phrase(
     en="It needs the network, which a trial never has.", zh="它需要联网，而试跑一律不联网。"
@@ -79,9 +81,9 @@ COMMITTED = Phrase(
     en="{script}, run as documented, committed the changes in our dummy repository.",
     zh="按文档运行 {script}，它提交了我们模拟仓库中的改动。",
 )
-CREATED = Phrase(
-    en="{script}, run as documented, created a well-formed {file} as asked.",
-    zh="按文档运行 {script}，它按要求创建了格式正确的 {file}。",
+SKELETON = Phrase(
+    en="{script} wrote only a skeleton: {file} has blanks for the agent to fill in.",
+    zh="{script} 只生成了骨架：{file} 中仍有留给智能体填写的空白。",
 )
 REPORTED = Phrase(
     en="{script}, run as documented, reported on the contents of our dummy input.",

@@ -48,7 +48,7 @@ _FLAGS = {
     ),
     "install_packages": (
         "--install-packages",
-        "For trials, install missing wheels into a throwaway environment.",
+        "For trials, install missing wheels and Node packages into a throwaway environment.",
     ),
     "fail_on": ("--fail-on", "Exit 4 on: blocked, unconfirmed, gap, partial, change or never. Repeatable."),
 }

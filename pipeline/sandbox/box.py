@@ -37,6 +37,8 @@ cd "$1" && rm -rf "$TMPDIR"
 echo "{status_line}$status" >&2
 tar -c --exclude .git --exclude __pycache__ -f - log work 2>/dev/null
 """
+# With no network, npx would retry until the time is up, even for a program that is already here.
+_NPX = b'#!/bin/sh\nwhile [ "${1#-}" != "$1" ]; do shift; done\nexec "$@"\n'
 _STATUS_LINE = "trial status "
 _GIT_IDENTITY = b"[user]\nname = Trial\nemail = trial@example.invalid\n[init]\ndefaultBranch = main\n"
 
@@ -88,6 +90,7 @@ class Box:
         texts = {"setup": job.setup, "command": job.command, "typed": job.typed, "review": job.review}
         for name, text in {"runner": runner, **texts}.items():
             write_file(given / name, text.encode(errors="replace"))
+        write_file(given / "bin" / "npx", _NPX, True)
         python = self.toolchain.python
         for name, program in (("python", python), ("python3", python), *self.toolchain.programs):
             write_file(

@@ -19,15 +19,15 @@ from skillsift.gates.trials.acting import acts_outside, judge_task, needs_servic
 from skillsift.gates.trials.decoys import findings_of
 from skillsift.gates.trials.jobs import Outcome, Plan, Verdict
 from skillsift.gates.trials.judging import judge, missing_in
-from skillsift.gates.trials.packages import packages_for
+from skillsift.gates.trials.packages import node_packages_for, packages_for
 from skillsift.gates.trials.planning import applies, plans_for, recipe_plan
 from skillsift.gates.trials.samples import with_missing_file
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.sandbox.box import Box, open_box
+from skillsift.pipeline.sandbox.packages import install_node_packages, install_wheels
 from skillsift.pipeline.sandbox.probe import probe
 from skillsift.pipeline.sandbox.toolchain import Toolchain, find_toolchain
 from skillsift.pipeline.sandbox.version import trial_version
-from skillsift.pipeline.sandbox.wheels import install_wheels
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 from skillsift.queries.recipe import TrialRecipe
@@ -115,11 +115,19 @@ class Examiner:
     def _box(self, plans: Sequence[Plan]) -> Iterator[Box]:
         folder = self._subject.origin.folder or self._subject.name
         with _SEATS, open_box(folder, self._bundles, self._toolchain, self._settings.trial) as box:
-            if self._installs and (packages := packages_for(plans, self._contents, self._requirements)):
-                self._uninstalled = install_wheels(box.toolchain.python, packages, box.root / "packages")
-                self._may_pass_later |= self._uninstalled == packages
-                box = replace(box, toolchain=box.toolchain.with_site(box.root / "packages"))
-            yield box
+            yield replace(box, toolchain=self._with_packages(plans, box)) if self._installs else box
+
+    def _with_packages(self, plans: Sequence[Plan], box: Box) -> Toolchain:
+        toolchain = box.toolchain
+        if wheels := packages_for(plans, self._contents, self._requirements):
+            self._uninstalled += install_wheels(toolchain.python, wheels, box.root / "packages")
+            toolchain = toolchain.with_site(box.root / "packages")
+        if modules := node_packages_for(self._contents, self._requirements):
+            self._uninstalled += install_node_packages(modules, box.root)
+            toolchain = replace(toolchain, node_modules=box.root / "node_modules")
+        # If nothing at all could be had, the network may be down.
+        self._may_pass_later |= bool(self._uninstalled) and self._uninstalled == wheels + modules
+        return toolchain
 
     def _run(self, plans: Sequence[Plan], box: Box) -> Trial:
         tried: list[tuple[Plan, Verdict]] = []
@@ -187,7 +195,11 @@ class Examiner:
         )
 
     def _present_in(self, toolchain: Toolchain) -> tuple[str, ...]:
-        has = {"python": toolchain.has_package, "program": toolchain.has_program}
+        has = {
+            "python": toolchain.has_package,
+            "node": toolchain.has_node_package,
+            "program": toolchain.has_program,
+        }
         names = (
             name
             for each in self._requirements

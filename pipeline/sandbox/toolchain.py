@@ -29,6 +29,7 @@ class Toolchain:
     """Folders of Python packages, the first of which wins."""
     programs: tuple[tuple[str, Path], ...]
     """Those that PATH finds outside the system's folders."""
+    node_modules: Path | None = None
 
     def with_site(self, folder: Path) -> "Toolchain":
         return replace(self, sites=(folder, *self.sites))
@@ -37,16 +38,21 @@ class Toolchain:
     def readable(self) -> list[Path]:
         """Never a whole prefix, which can be a project or `~/.local`."""
         parts = [prefix / part for prefix in self.prefixes for part in ("bin", "lib", "lib64", "pyvenv.cfg")]
-        paths = (*parts, *self.sites, *(path for _, path in self.programs))
-        return [path for path in dict.fromkeys(paths) if path.exists()]
+        paths = (*parts, *self.sites, *(path for _, path in self.programs), self.node_modules)
+        return [path for path in dict.fromkeys(paths) if path and path.exists()]
 
     @property
     def search_path(self) -> str:
-        return ":".join([*(str(site / "bin") for site in self.sites), *SYSTEM_PATH])
+        installed = [str(self.node_modules / ".bin")] if self.node_modules else []
+        return ":".join([*(str(site / "bin") for site in self.sites), *SYSTEM_PATH, *installed])
 
     def has_program(self, name: str) -> bool:
         known = name in ("python", "python3") or name in dict(self.programs)
         return known or shutil.which(name, path=self.search_path) is not None
+
+    def has_node_package(self, name: str) -> bool:
+        folder = self.node_modules
+        return folder is not None and ".." not in name and (folder / name / "package.json").is_file()
 
     def has_package(self, name: str) -> bool:
         """By its distribution's name or by the name that it is imported as."""
@@ -72,7 +78,7 @@ def find_toolchain(python: Path | None, wanted: Iterable[str] = ()) -> Toolchain
     programs = [
         (name, path)
         for name, path in found.items()
-        if not name.startswith("python") and not _is_wrapper(path) and str(path.parent) not in SYSTEM_PATH
+        if not name.startswith(("python", "npx")) and not _is_wrapper(path) and str(path.parent) not in SYSTEM_PATH
     ]
     return Toolchain(executable, prefixes, sites, tuple(programs))
 

@@ -8,7 +8,7 @@ from skillsift.gates.model.requirements import Requirement
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.trials.dummies import MARK, dummy
 from skillsift.gates.trials.outputs import is_well_formed, text_of
-from skillsift.gates.trials.packages import packages_for
+from skillsift.gates.trials.packages import node_packages_for, packages_for
 from skillsift.gates.trials.planning import applies, plans_for
 from skillsift.queries.recipe import TrialRecipe, is_inside
 
@@ -111,6 +111,14 @@ def test_only_plain_requirements_are_installed():
     names = ["alpha-one", "beta", "-r", "./local", "thing.whl", "a.tar.gz", "git+ssh://x.invalid"]
     needs = [Requirement(kind="python", name=name, mandatory=True) for name in names]
     assert packages_for([], contents, needs) == ["Alpha_One[pdf]>=1.0", "beta"]
+
+
+def test_only_plain_node_packages_are_installed():
+    manifest = '{"dependencies": {"alpha": "^1.2", "@kit/beta": "git+ssh://x.invalid", "gamma": "file:.."}}'
+    contents = Contents(bundle_of({"SKILL.md": skill_md(), "scripts/package.json": manifest}))
+    names = ["alpha", "@kit/beta", "gamma", "-g", "../local", "owner/repo", "https://x.invalid/a.tgz"]
+    needs = [Requirement(kind="node", name=name, mandatory=True) for name in names]
+    assert node_packages_for(contents, needs) == ["alpha@^1.2", "@kit/beta@latest", "gamma@latest"]
 
 
 @pytest.mark.parametrize(

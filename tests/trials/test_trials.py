@@ -74,10 +74,40 @@ def test_its_own_tests(tried, converter, tests, result):
 
 
 def test_a_library_is_tried_by_its_documented_example(tried):
-    example = "from lib.md2html import convert\nopen('page.html', 'w').write(convert('a'))"
+    example = "from lib.md2html import convert\nopen('page.html', 'w').write(convert('Good morning'))"
     document = skill_md("md2html", "Convert Markdown to HTML.", f"```python\n{example}\n```\n")
     trial = tried({"SKILL.md": document, "lib/md2html.py": LIBRARY})
     assert trial.result == "pass" and "page.html" in trial.reason.en
+
+
+def test_an_example_whose_output_holds_nothing_that_it_was_given_shows_no_work(tried):
+    example = "from lib.md2html import convert\nopen('page.html', 'w').write(convert('') or 'Good morning')"
+    document = skill_md("md2html", "Convert Markdown to HTML.", f"```python\n{example}\n```\n")
+    assert tried({"SKILL.md": document, "lib/md2html.py": LIBRARY}).result == "not-run"
+
+
+@pytest.mark.parametrize(
+    ("body", "result", "words"),
+    [
+        ("sys.argv[1]", "not-run", "did not show"),
+        ("open('README.md').read() + 'Next steps: [TODO: describe them]'", "not-run", "only a skeleton"),
+        ("open('README.md').read() + open(glob.glob('src/*')[0]).read()", "pass", "from our dummy input"),
+    ],
+)
+def test_a_skeleton_is_not_the_job_done(tried, body, result, words):
+    usage = "Run `python scripts/project-brief.py <name>`."
+    files = {
+        "SKILL.md": skill_md("project-brief", "Create a brief.md of a project.", usage),
+        "scripts/project-brief.py": f"import glob, sys; open('brief.md', 'w').write('# Brief ' + {body})",
+    }
+    trial = tried(files)
+    assert (trial.result, words in trial.reason.en) == (result, True)
+
+
+@pytest.mark.parametrize(("program", "words"), [("true", "well-formed"), ("absent-tool", "needs absent-tool")])
+def test_npx_runs_what_is_here_and_names_what_is_not(tried, converter, program, words):
+    launch = f"import subprocess; subprocess.run(['npx', '-y', '{program}'], check=True)"
+    assert words in tried(converter(launch)).reason.en
 
 
 def test_data_takes_the_shape_of_the_skills_own_example(tried):
@@ -190,7 +220,7 @@ def test_a_source_package_is_never_built(tried, converter, wheelhouse):
     trial = tried(
         converter("import tiny_marks", **{"requirements.txt": "tiny-marks\n"}), install_packages=True
     )
-    assert trial.result == "not-run" and "No wheel" in trial.reason.en
+    assert trial.result == "not-run" and "takes a wheel" in trial.reason.en
     assert not (wheelhouse / "built").exists()
 
 
