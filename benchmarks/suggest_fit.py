@@ -59,7 +59,7 @@ def labelled(names: list[str]) -> dict[str, bool]:
 def case_of(name: str, shelf: str, index: Index, prompt: Prompt, priors: Table) -> Case:
     reading = index.read(prompt.text)
     reading.weigh(priors, reading.rarity, reading.installed)
-    passage, near = reading.passages[0], {}
+    passage, near = max(reading.passages, key=lambda each: len(each.words)), {}
     for _, key, triggers in index.near(reading, lambda *_: True).values():
         if hits := hits_of(reading, passage, triggers):
             near[key] = signals_of(reading, passage, triggers, hits)

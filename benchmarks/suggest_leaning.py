@@ -10,7 +10,7 @@ from skillsift.gates.usage.lexicon import lexicon, simplified
 from skillsift.gates.usage.priors import Table
 from skillsift.gates.usage.reading import Passage
 
-FEWEST_PROMPTS = 2
+FEWEST_PROMPTS = 3
 RIDGE = 0.1
 STEPS = 400
 

@@ -1,6 +1,8 @@
 """Labelled prompts, and the corpus skills that count as installed for them."""
 
 import json
+import random
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +38,21 @@ def folder_of(key: str, corpus: Path) -> Path:
     """The aggregators are checked out beside the corpus."""
     folder = corpus / key.replace(":", "/")
     return folder if folder.exists() else corpus.with_name("aggregators") / key.replace(":", "/")
+
+
+def crowded(folders: dict[str, Path], corpus: Path, count: int) -> dict[str, Path]:
+    """With other corpus skills, of other names, until there are `count`."""
+    others = {file.parent.name: file.parent for file in sorted(corpus.glob("*/*/*/**/SKILL.md"))}
+    names = sorted(others.keys() - {folder.name for folder in folders.values()})
+    return folders | {name: others[name] for name in random.Random(0).sample(names, count - len(folders))}
+
+
+def with_pastes(prompts: list[Prompt]) -> list[Prompt]:
+    """Each with a paste before or after it, which is fenced one time in three."""
+    pastes = list(tomllib.loads((DATA / "prompt-pastes.toml").read_text("utf-8")).values())
+    layouts = ["{ask}\n\n{paste}", "{paste}\n\n{ask}", "{ask}\n```\n{paste}\n```"]
+    pick = random.Random(0).choice
+    return [Prompt(pick(layouts).format(ask=each.text, paste=pick(pastes)), each.skills) for each in prompts]
 
 
 def entries_of(folders: dict[str, Path]) -> list[Entry]:

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from suggest_prompts import SETS, entries_of, folders_of, index_of, prompts_of
+from suggest_prompts import SETS, crowded, entries_of, folders_of, index_of, prompts_of, with_pastes
 
 from skillsift.gates.usage.triggers import settle
 from skillsift.queries.tokens import has_chinese
@@ -25,12 +25,17 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder of OWNER/NAME checkouts")
     parser.add_argument("--prompts", choices=SETS, default="heldout")
     parser.add_argument("--errors", action="store_true", help="list the mistakes, on a tuning set")
+    parser.add_argument("--skills", type=int, help="install other corpus skills too, up to this many")
+    parser.add_argument(
+        "--pasted", action="store_true", help="paste a log, code or a letter beside each prompt"
+    )
     options = parser.parse_args()
     if options.errors and options.prompts == "heldout":
         parser.error("the held-out prompts give totals only")
-    index = index_of(entries_of(folders_of(options.prompts, options.corpus)))
+    folders, prompts = folders_of(options.prompts, options.corpus), prompts_of(options.prompts)
+    index = index_of(entries_of(crowded(folders, options.corpus, options.skills or len(folders))))
     counts: Counter[tuple[str, str]] = Counter()
-    for prompt in prompts_of(options.prompts):
+    for prompt in with_pastes(prompts) if options.pasted else prompts:
         verdicts = settle(index.verdicts(prompt.text))
         offered = [each.key for each in verdicts if each.why == "fired"]
         right = not prompt.skills.isdisjoint(offered)

@@ -33,7 +33,7 @@ TIERS = {"command": 10, "technology": 7, "pattern": 5, "generic": 3}
 
 
 class Verdict:
-    __slots__ = ("context", "key", "kind", "matched", "score", "skill", "tier", "why")
+    __slots__ = ("context", "key", "kind", "matched", "routine", "score", "skill", "tier", "why")
 
     def __init__(self, skill: str, key: str, tier: int) -> None:
         self.skill = skill
@@ -45,6 +45,8 @@ class Verdict:
         """`phrase`, `term`, `keywords` or `negative`."""
         self.matched: list[str] = []
         self.context: str | None = None
+        self.routine = False
+        """Whether it fell short on a prompt that reads as routine work, a question or talk."""
 
 
 def verdict_on(skill: str, key: str, triggers: "Triggers", prompt: Reading, minimum: float) -> Verdict:
@@ -71,6 +73,7 @@ def verdict_on(skill: str, key: str, triggers: "Triggers", prompt: Reading, mini
         verdict.context = next((word for word in context if holds(text, word)), None)
         if verdict.context is None:
             verdict.why = "no-context"
+            verdict.routine = verdict.kind == "keywords" and prompt.leaning < 0
             return verdict
     verdict.why = "fired" if verdict.score >= minimum and verdict.score > 0 else "below-minimum"
     return verdict

@@ -32,9 +32,16 @@ def suggest(
         workspace.progress.warn(f"The triggers file names skills that are not here: {', '.join(unused)}.")
     triggers = triggers_for(workspace, members, overrides)
     entries = [Entry(each.key, [Call("", "", each.name)], own) for each, own in triggers.items()]
-    with closing(Index(build_index(entries, workspace.settings.usage.minimum_score))) as index:
-        verdicts = index.verdicts(prompt, minimum=minimum, everyone=everyone)
-    fired = {each.key: each for each in verdicts if each.why == "fired"}
-    for member in blocked(workspace, [each for each in members if each.key in fired]):
-        fired[member.key].why = "blocked"
-    return settle(verdicts)
+    barred: list[Verdict] = []
+    while True:
+        with closing(Index(build_index(entries, workspace.settings.usage.minimum_score))) as index:
+            verdicts = index.verdicts(prompt, minimum=minimum, everyone=everyone)
+        fired = {each.key: each for each in verdicts if each.why == "fired"}
+        keys = {each.key for each in blocked(workspace, [each for each in members if each.key in fired])}
+        if not keys:
+            return settle(verdicts + barred)
+        for key in keys:
+            fired[key].why = "blocked"
+            barred.append(fired[key])
+        # The hook's index has no Blocked skill, so here too none may hold back the next best.
+        entries = [each for each in entries if each.key not in keys]

@@ -86,6 +86,58 @@ def test_a_long_prompt_is_judged_by_what_it_asks(installed, suggested):
     assert suggested(f"Count the lines below.{pasted}That is all.") == {}
 
 
+LOG = "2026-01-05T10:00:01Z WARN pod=api-7 helm chart failed, GET /review 500 (31 ms)\n" * 8
+CODE = "// Extract tables from PDF files\nfunction load(file) {\n  return pdf.tables(file);\n}"
+
+
+@pytest.mark.parametrize("paste", [LOG, CODE, "```\nwrite a helm chart\n```"], ids=["log", "code", "fence"])
+@pytest.mark.parametrize("layout", ["{ask}\n{paste}", "{paste}\n\n{ask}"])
+def test_a_paste_neither_asks_nor_hides_the_request(installed, suggested, paste, layout):
+    assert suggested(layout.format(ask="what does the second line mean?", paste=paste)) == {}
+    ask = "extract the tables from in/2025_q3/report_01.pdf to out/q3_01.csv"
+    assert list(suggested(layout.format(ask=ask, paste=paste))) == ["pdf-tables"]
+
+
+def test_a_users_phrase_stands_anywhere(installed, triggers, suggested):
+    triggers(TRIGGERS)
+    assert "kubernetes" in suggested(f"what does the second line mean?\n{LOG}")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "called"),
+    [
+        ("/review", True),
+        ("now run /review.", True),
+        ("用 $review 看看", True),
+        ("open src/review", False),
+        ("the link to /review is dead", False),
+        ("run /review/all.sh", False),
+        ("echo $review", False),
+    ],
+)
+def test_a_command_is_not_a_path_or_a_variable(installed, suggested, prompt, called):
+    assert (suggested(prompt).get("review") == 1) == called
+
+
+@pytest.mark.parametrize(
+    "prompt", ["how do cats react to thunder?", "rename the review variable", "表格的列宽改成 80"]
+)
+def test_a_skills_word_in_routine_work_or_talk_is_not_enough(installed, suggested, prompt):
+    assert suggested(prompt) == {}
+
+
+def test_a_blocked_skill_does_not_hold_back_the_next_best(install, suggested):
+    install("pdf-tables", extra="license: CC-BY-NC-4.0\n")
+    install("reader", "Read PDF files and extract their text.")
+    assert list(suggested("extract the tables from this PDF into CSV")) == ["reader"]
+
+
+def test_equal_skills_are_offered_together(install, suggested):
+    for name in ("alder", "birch"):
+        install(name, "Extract tables from PDF files into CSV.")
+    assert list(suggested("extract the tables from this PDF into CSV")) == ["alder", "birch"]
+
+
 def test_score_then_tier_and_three_at_most(installed, triggers, suggested):
     tiers = {"review": '"command"', "react": 7, "kubernetes": '"generic"', "react-native": 5}
     entries = [f'[skills.{name}]\nterms = "go"\ntier = {tier}\n' for name, tier in tiers.items()]
