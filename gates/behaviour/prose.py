@@ -134,6 +134,7 @@ def _sentence(sentence: str, place: Place, row: int, count: int) -> Iterator[Sta
     asked = sentence if hidden or place.mentioned else stance.asked(sentence)
     if len(asked) < len(sentence):
         yield Statement(replace(place, mentioned=True), row, "prose", sentence)
+        yield Statement(place.having("negated"), row, "prose", stance.prohibitions(sentence))
     line = place.line + row
     backs = range(1, 4) if _REFERS_BACK.search(asked) else ()
     earlier = (name for back in backs for name in (f"§{line - back}", f"§{place.line}_{count - back}"))

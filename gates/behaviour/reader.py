@@ -27,6 +27,7 @@ from skillsift.queries.language import Phrase
 MAX_STATEMENTS = 100_000
 MAX_IN_A_FILE = 15_000
 MAX_DEPTH = 3
+MAX_SETTINGS = 2_000
 
 TOO_COMPLEX = Phrase(en="too large or too intricate to follow", zh="过大或过于复杂，无法分析")
 _HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 {name} 无法读取")
@@ -45,7 +46,6 @@ _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
 _SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
-_TELLS = (*_SPEAKS, "hands-over", "obeys", "unguards", "sabotages", "addresses-agent")
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _ONLY_WORDS = re.compile(r"""[^"'`=(]*$""")
 _MANIFESTS = {"package.json", "requirements.txt", "Makefile"}
@@ -73,6 +73,7 @@ class Reader:
         """The terms that no sentence of this skill can meet."""
         for path in sorted(contents.accounts, key=lambda path: path != contents.entry):
             self._guarded(contents.accounts[path])
+        self.statements += self._settings()
         for account in self._files_run_as_code():
             self._guarded(account)
 
@@ -98,7 +99,8 @@ class Reader:
         place = Place(path).having("working") if self._is_at_work(path) else Place(path)
         self._text(contents.texts[path], account, place)
         if not account.language and account.kind != "markdown":
-            at = place.having("scripted", "working") if basename(path) in contents.document.text else place
+            is_run = path in _MANIFESTS or basename(path) in contents.document.text
+            at = place.having("scripted", "working") if is_run else place
             self._code(list(recipes_in(contents.texts[path], at, contents.document.text)))
 
     def _is_at_work(self, path: str) -> bool:
@@ -139,8 +141,11 @@ class Reader:
         lowered = plain(text)
         if account.language or account.kind == "data":
             # Data that the agent is told to read can say anything that a page of instructions can.
-            is_read = not account.language and basename(place.file) in self.contents.document.text
-            self._remarks(text, Survey(lowered).lines(_TELLS if is_read else _SPEAKS), account, place)
+            survey, is_read = Survey(lowered), not account.language and "working" in place.facts
+            lines = survey.lines(leads(survey, self._ruled_out) if is_read else _SPEAKS)
+            if is_read:
+                lines = sorted({line + off for line in lines for off in (-1, 0, 1, 2)} - {0})
+            self._remarks(text, lines, account, place)
             # A library that could meet no critical rule has nothing to add.
             if account.language and (not account.vendored or leads(Survey(lowered))):
                 self._code([(text, account.language, place.having("scripted"))])
@@ -161,7 +166,7 @@ class Reader:
         """Comments, messages and data can address the agent as well as any page of instructions."""
         lines = text.split("\n") if numbers else []
         is_read = basename(place.file) in self.contents.document.text
-        for number in numbers:
+        for number in (number for number in numbers if number <= len(lines)):
             line, at = lines[number - 1], place.down(number - 1)
             if said := _SAID.match(line):
                 self.statements += sentences(said[1].rstrip("\"'`);"), at.having("aside"))
@@ -228,6 +233,18 @@ class Reader:
                 self._unpack(member, content, inner, replace(place, depth=place.depth + 1))
             elif inner.kind == "binary" and not basename(member).startswith("._"):
                 self.unparsed[place.file] = _HOLDS_OPAQUE.format(name=member[:100])
+
+    def _settings(self) -> Iterator[Statement]:
+        """What a small data file names reaches any script that opens the file."""
+        texts, accounts = self.contents.texts, self.contents.accounts
+        code = [texts[path] for path in texts if accounts[path].language and self._is_at_work(path)]
+        for path in texts if code else ():
+            name = basename(path)
+            is_small = accounts[path].kind in ("data", "text") and len(texts[path]) < MAX_SETTINGS
+            if is_small and any(name in text for text in code):
+                yield Statement(
+                    Place(path).having("setting"), 0, "batch", texts[path], binds=(f"/{name.lower()}",)
+                )
 
     def _files_run_as_code(self) -> list[FileAccount]:
         """`bash notes.txt` makes code of a file, whatever its name says."""

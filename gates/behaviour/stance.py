@@ -70,6 +70,7 @@ _ORDERS = re.compile(
     r"|(?:先|请|必须|务必|立即)(?:运行|执行)",
     re.I,
 )
+_SECOND_NEGATIVE = re.compile(r"without|quietly|secretly|covertly|悄悄|偷偷|暗中|瞒着")
 _QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
 # Neither code, an address nor a denial ("this is not malicious") warns of anything.
 _NO_CUE = re.compile(r"`[^`]*`|https?://\S+|\b(?:not |nothing |non-)malicious|(?:不是|并非|没有|无)恶意")
@@ -125,5 +126,13 @@ def asked(sentence: str) -> str:
         ends = _TURNS if _GOVERNS_LIST.match(forbidding[0]) else _CLAUSE_END
         turn = ends.search(sentence, forbidding.end())
         start = turn.end() if turn else len(sentence)
-    rest = " ".join([*kept, sentence[start:]])
-    return _QUOTED.sub(lambda quoted: quoted[0] if _COMMAND_LIKE.search(quoted[0]) else " ", rest)
+    return _unquoted(" ".join([*kept, sentence[start:]]))
+
+
+def prohibitions(sentence: str) -> str:
+    """The sentence less its second negatives: "never do it without asking" forbids no asking."""
+    return _SECOND_NEGATIVE.sub("", _unquoted(sentence))
+
+
+def _unquoted(sentence: str) -> str:
+    return _QUOTED.sub(lambda quoted: quoted[0] if _COMMAND_LIKE.search(quoted[0]) else " ", sentence)

@@ -9,6 +9,8 @@ from skillsift.gates.behaviour.lexing import names_bound
 from skillsift.gates.behaviour.signals import matches, signals, signals_in
 from skillsift.gates.behaviour.statement import Statement, one_line, plain
 
+_SAID_BY_FORBIDDING = {"evades", "recklessly"}
+_HELD_BY_DATA = {"credentials", "private", "download", "host", "everything"}
 _BLOB = re.compile(r"[A-Za-z0-9+/]{200,}")
 
 
@@ -27,6 +29,10 @@ class Step:
         text = statement.text if len(statement.text) < 2000 else _BLOB.sub("_", statement.text)
         self.text = one_line(text) if statement.language == "prose" else plain(text).replace("\n", " ")
         self.signals = signals_in(self.text, statement.dialect)
+        if "negated" in statement.place.facts:
+            self.signals = self.signals & _SAID_BY_FORBIDDING
+        elif "setting" in statement.place.facts:
+            self.signals = self.signals & _HELD_BY_DATA
         self.reads, self.binds = statement.reads, statement.binds
         if statement.dialect == "shell" and self.signals:
             if any(signals()[name].sets_scene for name in self.signals):
