@@ -24,14 +24,14 @@ from skillsift.queries.needs import plan_step
 
 Array = NDArray[np.float64]
 
-AGAINST = ("other_product", "name_absent", "name_unclaimed", "brevity")
+AGAINST = ("other_product", "name_absent", "name_unclaimed", "brevity", "summary_length", "generic")
 """Signals that can only count against a skill. All the others can only count for it."""
 EXTRA = ("multilingual", "reranker")
 ODDS_PER_TENTH = 1.2
 """A tenth of `value` stands for this much in log odds, so a rival within it is at least 30% as likely."""
 SERVED_GAPS = 0.07
 """The share of served needs that we give up as gaps, in order to refuse the unserved ones."""
-RIDGE = 0.0007
+RIDGE = 0.0004
 
 
 @dataclass(frozen=True)

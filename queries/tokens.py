@@ -78,7 +78,7 @@ def stopwords() -> frozenset[str]:
     return frozenset((DATA / "stopwords.txt").read_text(encoding="utf-8").split())
 
 
-def rows_of(name: str) -> list[list[str]]:
+def rows_of(name: str, folder: Path = DATA) -> list[list[str]]:
     """The rows of one of our TSV files."""
-    lines = (DATA / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+    lines = (folder / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
     return [line.split("\t") for line in lines if line and not line.startswith("#")]

@@ -14,8 +14,8 @@ from skillsift.gates.model.files import Quote
 from skillsift.queries.terms import Term, terms_of
 from skillsift.queries.tokens import mostly_chinese
 
-_SECTIONS = 5
-_MAX_SECTION = 360
+_EXTRACT_SENTENCES = 2
+_MAX_EXTRACT = 300
 _MAX_QUOTE = 200
 _CLAUSE = re.compile(r"[^,;，；、]+[,;，；、]*")
 
@@ -57,21 +57,11 @@ class Candidate:
     def telling_body(self) -> list[tuple[Passage, float]]:
         return [pair for pair in self.telling if pair[0].line >= self.document.header.body_line]
 
-    @cached_property
-    def sections(self) -> list[str]:
-        """How each of the body's first sections begins. One of them usually lists what the skill is for."""
-        sections = [""]
-        for text in self._body:
-            if text.startswith("#") and len(sections[-1]) > _MAX_SECTION / 3:
-                sections.append("")
-            sections[-1] += f" {text}"
-        size = _MAX_SECTION // (2 if mostly_chinese(self.claim.text) else 1)
-        return [f"{self.claim.name}: {plain(text[:size])}" for text in sections[:_SECTIONS] if text]
-
-    @cached_property
-    def _body(self) -> list[str]:
-        first = self.document.header.body_line
-        return [self.text_of(passage) for passage in self.passages[:200] if passage.line >= first]
+    @property
+    def extract(self) -> str:
+        """The skill's name and the sentences that say most about the need."""
+        text = " ".join(plain(self.text_of(passage)) for passage, _ in self.telling[:_EXTRACT_SENTENCES])
+        return f"{self.claim.name}: {text[: _MAX_EXTRACT // (2 if mostly_chinese(text) else 1)]}"
 
     def passages_with(self, want: Want) -> float:
         return sum(want.met_by(keys) for _, keys in self._touching)

@@ -14,6 +14,8 @@ class Ranked(Value):
     digest: str
     """The git blob id of a SKILL.md, which names its document in the store."""
     score: float
+    by_job: float = 0.0
+    """The part of the score that comes from the job's usual name, and not from the need's own words."""
 
 
 class Fit(Value):

@@ -8,19 +8,22 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skillsift.pipeline.matching.settings import MatchingSettings
 from skillsift.queries.language import Phrase
+from skillsift.queries.tokens import stopwords
 
 Vectors = NDArray[np.float32]
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MAX_TOKENS = 192
+_MAX_WORDS = 48
 
 _DAMAGED = Phrase(en="the model files in {folder} are damaged", zh="{folder} 里的模型文件已损坏")
 _NOT_IN_FOLDER = Phrase(
@@ -38,12 +41,19 @@ class ModelUnavailableError(Exception):
         super().__init__(self.cause.en)
 
 
+class Reading(NamedTuple):
+    """What an encoder makes of a text. Every vector has unit length."""
+
+    whole: Vectors
+    words: Vectors
+    """A row for each of its first telling words, as that word is meant in this text."""
+
+
 class Encoder(Protocol):
     version: str
     """Changes whenever the vectors would."""
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        """One row of unit length for each text."""
+    def read(self, texts: Sequence[str]) -> list[Reading]: ...
 
 
 class OnnxEncoder:
@@ -67,26 +77,43 @@ class OnnxEncoder:
             raise ModelUnavailableError(_DAMAGED, folder=tokenizer.parent) from error
         self._threads = threads
         with weights.open("rb") as file:
-            self.version = f"{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}-{_MAX_TOKENS}"
+            self.version = (
+                f"{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}-{_MAX_TOKENS}-{_MAX_WORDS}"
+            )
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def read(self, texts: Sequence[str]) -> list[Reading]:
         # One text a run: a quantised model scales by the whole batch, so company would change a vector.
         if len(texts) < 8 or self._threads == 1:
-            return np.stack([self._encode(text) for text in texts])
+            return [self._read(text) for text in texts]
         with ThreadPoolExecutor(self._threads) as pool:
-            return np.stack(list(pool.map(self._encode, texts)))
+            return list(pool.map(self._read, texts))
 
-    def _encode(self, text: str) -> Vectors:
+    def _read(self, text: str) -> Reading:
         tokens = self._tokenizer.encode(text[: _MAX_TOKENS * 8]).ids
         ids = np.array([[*tokens[:-1][: _MAX_TOKENS - 1], tokens[-1]]], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states: Any = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        mean: Vectors = states[0].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        whole = states[0].mean(axis=0)
+        pieces = [self._tokenizer.id_to_token(token) for token in ids[0, 1:-1].tolist()]
+        words = [states[0, 1:][span].sum(axis=0) for span in telling_words(pieces)[:_MAX_WORDS]]
+        return Reading(unit(whole), unit(np.stack(words or [whole])))
 
     @cached_property
     def _inputs(self) -> list[str]:
         return [entry.name for entry in self._session.get_inputs()]
+
+
+def telling_words(pieces: Sequence[str]) -> list[slice]:
+    """Which of a tokenizer's pieces make up each word, leaving out stopwords and punctuation."""
+    starts = [at for at, piece in enumerate(pieces) if not piece.startswith("##")]
+    spans = (slice(start, end) for start, end in pairwise([*starts, len(pieces)]))
+    words = ((span, "".join(filter(str.isalnum, "".join(pieces[span])))) for span in spans)
+    return [span for span, word in words if word and word not in stopwords()]
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled
 
 
 def load_encoder(settings: MatchingSettings, offline: bool, threads: int) -> Encoder:

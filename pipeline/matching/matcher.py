@@ -13,7 +13,7 @@ from skillsift.gates.fit.candidate import Candidate
 from skillsift.gates.fit.keys import entry_of
 from skillsift.gates.fit.signals import Signals, word_signals
 from skillsift.gates.fit.verdict import fits_of
-from skillsift.gates.fit.wants import brief_of
+from skillsift.gates.fit.wants import brief_of, wants_of
 from skillsift.gates.fit.weighing import Mode, scale_for
 from skillsift.gates.model.fit import Fit, Ranked
 from skillsift.pipeline.errors import SkillsiftError
@@ -31,7 +31,7 @@ SHORTLIST = 30
 """How many ranked skills `fit` should see. More costs time and seldom finds a better one."""
 
 _BATCH = 50
-_IMPLIED_SHARE = 0.6
+_JOB_SHARE = 0.7
 
 T = TypeVar("T")
 
@@ -77,7 +77,7 @@ class Matcher:
         """Do what needs no skill: load the models, and read the needs."""
         for step in steps:
             if english := self._guarded(lambda: self._models.english):
-                self._guarded(partial(english.implied, brief_of(step).text))
+                self._guarded(partial(english.jobs, brief_of(step).text))
 
     def probe(self) -> tuple[bool, Phrase]:
         """Whether the chosen models work here. Unless offline, this downloads them if need be."""
@@ -103,7 +103,7 @@ class Matcher:
 
     def _summary_vectors(self, digests: Collection[str]) -> list[Vectors]:
         summaries = self._index.summaries(digests) if self._models.readers else []
-        return [reader.vectors.of(summaries) for reader in self._models.readers if summaries]
+        return [reader.vectors.wholes(summaries) for reader in self._models.readers if summaries]
 
     def _load(self, digests: frozenset[str]) -> _Loaded:
         if self._loaded is None or self._loaded.digests != digests:
@@ -118,35 +118,35 @@ class Matcher:
         if not pool.digests:
             return []
         strength = strengths(pool, self._index)
-        scores = bm25(brief.wants, pool, strength)
+        scores, by_job = bm25(brief.wants, pool, strength), self._job_words(brief.text, pool, strength)
         if loaded.summaries:
             pairs = zip(self._models.readers, loaded.summaries, strict=True)
             nearness = np.mean([reader.nearness(rows, brief.text) for reader, rows in pairs], axis=0)
-            scores = (scores + nearness + _IMPLIED_SHARE * self._implied(brief.text, pool, strength)) / 2
+            scores = scores + nearness + by_job
         best = np.argsort(-scores.round(6), kind="stable")[:limit]
-        return [Ranked(digest=pool.digests[at], score=round(float(scores[at]), 6)) for at in best]
+        return [
+            Ranked(digest=pool.digests[at], score=round(scores[at], 6), by_job=round(by_job[at], 6))
+            for at in best
+        ]
 
-    def _implied(self, need: str, pool: Pool, strength: Strength) -> Scores:
-        implied = self._models.english.implied(need) if self._models.english else {}
-        return sum(
-            (sureness * strength(key) for key, sureness in implied.items()), np.zeros(len(pool.digests))
-        )
+    def _job_words(self, need: str, pool: Pool, strength: Strength) -> Scores:
+        """How much each skill speaks of the job that the need describes, in that job's usual words."""
+        jobs = self._models.english.jobs(need) if self._models.english else {}
+        scores = (share * bm25(wants_of(name), pool, strength) for name, share in jobs.items())
+        return _JOB_SHARE * sum(scores, np.zeros(len(pool.digests)))
 
     def _measure(self, step: Step, ranked: Sequence[Ranked]) -> list[tuple[Candidate, Signals]]:
         brief = brief_of(step)
-        scores = {entry.digest: entry.score for entry in ranked}
+        scores = {e.digest: {"ranked": e.score - e.by_job, "job": e.by_job} for e in ranked}
         documents = self._store.documents.load(scores)
         if not documents:
             return []
         self.add(self._index.lacking(documents))
         pool = self._index.pool(documents)
         measured = []
-        implied = self._implied(brief.text, pool, strengths(pool, self._index))
-        for digest, share in zip(pool.digests, implied.tolist(), strict=True):
+        for digest in pool.digests:
             candidate = Candidate(brief, digest, documents[digest], self._index.passages(digest))
-            measured.append(
-                (candidate, word_signals(candidate) | {"ranked": scores[digest], "implied": share})
-            )
+            measured.append((candidate, word_signals(candidate) | scores[digest]))
         for reader in self._models.readers:
             reader.add_signals(brief.text, measured)
         return measured

@@ -1,31 +1,26 @@
 """How near a skill's text is to a need, by one encoder."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
 
 import numpy as np
 
 from skillsift.gates.fit.candidate import Candidate
-from skillsift.gates.fit.keys import concept_key
-from skillsift.gates.fit.outline import plain
 from skillsift.gates.fit.signals import Signals
 from skillsift.gates.fit.weighing import scale_for, weighed
-from skillsift.pipeline.matching.encoder import Vectors
+from skillsift.pipeline.matching.encoder import Reading, Vectors, unit
+from skillsift.pipeline.matching.jobs import likeliest, load_centres
 from skillsift.pipeline.matching.vectors import VectorCache
-from skillsift.queries.glossary import concept
-from skillsift.queries.tokens import rows_of
 from skillsift.queries.weights import request_in
 
 Shortlist = Sequence[tuple[Candidate, Signals]]
 
-_FINALISTS = 12
-"""Only their bodies are embedded, which is most of what a new need costs."""
-_PASSAGES = 2
-_SENTENCES = 5
-_MAX_PASSAGE = 300
-_SITUATIONS = 2
-_CHANCE_NEARNESS = 0.2
+_FINALISTS = 8
+"""Only their bodies are embedded, which is half of what a need costs."""
+_MANY_JOBS = 20
+_FADING_WORDS = 30
+"""A description says what matters first: a word this far in counts about a third as much."""
 
 
 class Meaning:
@@ -33,48 +28,46 @@ class Meaning:
         self.vectors = vectors
         self.need = lru_cache(maxsize=16)(self._need)
 
-    def _need(self, text: str) -> Vectors:
+    def _need(self, text: str) -> Reading:
         """A long description's request counts as much as the whole of it."""
-        total = self.vectors.unstored(list(dict.fromkeys([text, request_in(text)]))).sum(axis=0)
-        vector: Vectors = total / np.linalg.norm(total)
-        return vector
+        readings = self.vectors.unstored(list(dict.fromkeys([text, request_in(text)])))
+        return Reading(unit(np.sum([reading.whole for reading in readings], axis=0)), readings[-1].words)
 
     def nearness(self, rows: Vectors, need: str) -> Vectors:
-        # einsum stays on one thread, where a matrix product would set every core spinning.
-        cosines: Vectors = np.einsum("ij,j->i", rows, self.need(need))
-        return cosines
+        return _cosines(rows, self.need(need).whole[None])[:, 0]
 
-    def implied(self, need: str) -> dict[str, float]:
-        """The index keys of concepts that the need describes without naming, each with how surely."""
-        keys, rows = self._situations
-        sureness = self.nearness(rows, need) - _CHANCE_NEARNESS
-        return {
-            keys[at]: float(sureness[at]) for at in np.argsort(-sureness)[:_SITUATIONS] if sureness[at] > 0
-        }
+    def jobs(self, need: str) -> dict[str, float]:
+        """The usual names of the jobs that the need may be describing, each with how likely that is."""
+        return likeliest(self.nearness(self._job_centres, need))
 
     @cached_property
-    def _situations(self) -> tuple[list[str], Vectors]:
-        rows = rows_of("situations")
-        return [concept_key(concept(name)) for name, _ in rows], self.vectors.of(
-            [": ".join(row) for row in rows]
-        )
-
-    def add_summary_signal(self, name: str, need: str, shortlist: Shortlist) -> None:
-        rows = self.vectors.of([candidate.claim.summary for candidate, _ in shortlist])
-        for (_, signals), cosine in zip(shortlist, self.nearness(rows, need).tolist(), strict=True):
-            signals[name] = cosine
+    def _job_centres(self) -> Vectors:
+        return load_centres(self.vectors)
 
     def add_signals(self, need: str, shortlist: Shortlist) -> None:
-        self.add_summary_signal("summary", need, shortlist)
+        asked, job = self.need(need), self._job_vector(need)
+        summaries = self.vectors.readings([candidate.claim.summary for candidate, _ in shortlist])
+        for (_, signals), summary in zip(shortlist, summaries, strict=True):
+            signals |= _summary_signals(asked, summary)
+            signals |= {"job_summary": float(job @ summary.whole), "generic": self._genericness(summary)}
+        claimed = {candidate.digest: s.words for (candidate, _), s in zip(shortlist, summaries, strict=True)}
         finalists = finalists_of(shortlist, _FINALISTS)
-        views = [_views(candidate) for candidate in finalists]
-        rows = self.vectors.of([text for view in views for texts in view.values() for text in texts])
-        cosines = iter(self.nearness(rows, need).tolist())
+        extracts = self.vectors.unstored([candidate.extract for candidate in finalists])
         marks = [
-            {name: max(islice(cosines, len(texts)), default=0.0) for name, texts in view.items()}
-            for view in views
+            _extract_signals(asked, extract, claimed[candidate.digest])
+            for candidate, extract in zip(finalists, extracts, strict=True)
         ]
         hand_out(shortlist, finalists, marks)
+
+    def _job_vector(self, need: str) -> Vectors:
+        jobs = self.jobs(need)
+        named = zip(jobs.values(), self.vectors.unstored(list(jobs)), strict=True)
+        blend: Vectors = np.sum([share * name.whole for share, name in named], axis=0)
+        return blend
+
+    def _genericness(self, summary: Reading) -> float:
+        """Some descriptions lie near a great many needs, so their nearness to this one says less."""
+        return float(np.sort(_cosines(self._job_centres, summary.whole[None])[:, 0])[-_MANY_JOBS:].mean())
 
 
 def finalists_of(shortlist: Shortlist, count: int) -> list[Candidate]:
@@ -93,11 +86,25 @@ def hand_out(shortlist: Shortlist, finalists: Sequence[Candidate], marks: Sequen
         signals.update(own.get(candidate.digest, lowest))
 
 
-def _views(candidate: Candidate) -> dict[str, list[str]]:
-    """Each signal is the nearness of the best of its texts."""
-    passages = [candidate.text_of(passage) for passage, _ in candidate.telling[:_PASSAGES]]
+def _summary_signals(need: Reading, summary: Reading) -> Signals:
+    """One vector blurs a text, so each word also looks for its nearest word on the other side."""
+    pairs = _cosines(need.words, summary.words)
+    fading = np.exp(-np.arange(len(summary.words)) / _FADING_WORDS)
     return {
-        "sentence": [text[:_MAX_PASSAGE] for text in candidate.claim.sentences[:_SENTENCES]],
-        "section": candidate.sections,
-        "passage": [plain(text)[:_MAX_PASSAGE] for text in passages],
+        "summary": float(need.whole @ summary.whole),
+        "need_echoed": float(pairs.max(axis=1).mean()),
+        "summary_echoed": float(np.average(pairs.max(axis=0), weights=fading)),
+        # Among more words, one is near by chance.
+        "summary_length": math.log(len(summary.words) + 5) / 5,
     }
+
+
+def _extract_signals(need: Reading, extract: Reading, claimed: Vectors) -> Signals:
+    echoes = _cosines(need.words, np.concatenate([claimed, extract.words])).max(axis=1)
+    return {"extract": float(need.whole @ extract.whole), "need_shown": float(echoes.mean())}
+
+
+def _cosines(rows: Vectors, columns: Vectors) -> Vectors:
+    # einsum stays on one thread, where a matrix product would set every core spinning.
+    cosines: Vectors = np.einsum("ik,jk->ij", rows, columns)
+    return cosines

@@ -12,7 +12,7 @@ from skillsift.pipeline.matching.encoder import (
     NOT_CACHED,
     NOT_DOWNLOADED,
     ModelUnavailableError,
-    Vectors,
+    Reading,
     quiet_hub,
 )
 from skillsift.pipeline.matching.meaning import Meaning, Shortlist, finalists_of, hand_out
@@ -34,12 +34,12 @@ class _LibraryEncoder:
     def __init__(self, name: str, model: Any) -> None:
         self._model = model
         # The library does not say which revision it loaded, so the model's own answer stands for it.
-        sample = self.encode(["skill 技能"])[0, :8].round(2).tolist()
+        sample = self.read(["skill 技能"])[0].whole[:8].round(2).tolist()
         self.version = hashlib.sha256(f"{name}{sample}".encode()).hexdigest()[:12]
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def read(self, texts: Sequence[str]) -> list[Reading]:
         rows = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(rows, dtype=np.float32)
+        return [Reading(row, row[None]) for row in np.asarray(rows, dtype=np.float32)]
 
 
 class Multilingual(Meaning):
@@ -48,7 +48,9 @@ class Multilingual(Meaning):
         self._reranker = reranker
 
     def add_signals(self, need: str, shortlist: Shortlist) -> None:
-        self.add_summary_signal("multilingual", need, shortlist)
+        rows = self.vectors.wholes([candidate.claim.summary for candidate, _ in shortlist])
+        for (_, signals), cosine in zip(shortlist, self.nearness(rows, need).tolist(), strict=True):
+            signals["multilingual"] = cosine
         finalists = finalists_of(shortlist, _FINALISTS)
         pairs = [(need, candidate.claim.summary) for candidate in finalists]
         logits = self._reranker.predict(pairs, activation_fn=lambda logit: logit, show_progress_bar=False)

@@ -1,40 +1,15 @@
 import os
 import sys
-import zlib
 from types import SimpleNamespace
 
 import huggingface_hub
-import numpy as np
 import pytest
+from support.encoders import WordEncoder
 from support.matching import Library
 
-from skillsift.pipeline.matching import models
+from skillsift.pipeline.matching.encoder import telling_words
 
 NEED = "pull the tables out of a PDF"
-
-
-class WordEncoder:
-    """Stands in for a model: texts are near when they share words, and it knows one synonym."""
-
-    version = "words"
-
-    def __init__(self, *_, **__):
-        self.seen = []
-
-    def encode(self, texts, **_):
-        self.seen += texts
-        rows = np.full((len(texts), 256), 0.01, dtype=np.float32)
-        for row, text in zip(rows, texts, strict=True):
-            for word in text.lower().replace("vita", "resume").split():
-                row[zlib.crc32(word.strip(".,:").encode()) % 256] += 1
-        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
-
-
-@pytest.fixture
-def encoder(monkeypatch):
-    stand_in = WordEncoder()
-    monkeypatch.setattr(models, "load_encoder", lambda *_: stand_in)
-    return stand_in
 
 
 def test_meaning_finds_what_words_miss(encoder):
@@ -45,16 +20,30 @@ def test_meaning_finds_what_words_miss(encoder):
 
 
 def test_skills_are_embedded_once_and_needs_are_never_stored(encoder):
-    first = Library(models="default").fits(NEED)
+    library = Library(models="default")
+    library.matcher.add(library.names)
+    summaries = set(encoder.seen)
+    first = library.fits(NEED)
     encoder.seen.clear()
     assert Library(models="default").fits(NEED) == first
-    assert encoder.seen == [NEED]
+    assert NEED in encoder.seen and summaries.isdisjoint(encoder.seen)
 
 
 def test_bodies_are_embedded_only_for_a_shortlist(encoder):
     library = Library(models="default")
     library.matcher.add(library.names)
     assert len(encoder.seen) == len(library.names)
+    encoder.seen.clear()
+    library.rank(NEED)
+    assert not any("find each table" in text or "every table" in text for text in encoder.seen)
+    library.fits(NEED)
+    assert any("Extract every table" in text for text in encoder.seen)
+
+
+def test_pieces_are_joined_into_words_and_filler_is_dropped():
+    pieces = ["the", "ku", "##ber", "##net", "##es", ",", "in", "##fra", "of", "pdf"]
+    assert [pieces[span] for span in telling_words(pieces)] == [pieces[1:5], pieces[6:8], ["pdf"]]
+    assert telling_words([]) == []
 
 
 def test_a_failed_download_falls_back_to_words_quietly(monkeypatch, capfd):

@@ -69,4 +69,4 @@ def test_the_glossary_is_whole():
     assert [name for name, count in names.items() if count > 1] == []
     assert all(entry.lineage()[-1] in known for entry in known.values())
     assert all(entry.chinese or entry.is_named for entry in known.values())
-    assert all(row[0] in known for name in ("supporting", "situations") for row in rows_of(name))
+    assert all(row[0] in known for row in rows_of("supporting"))
