@@ -10,6 +10,7 @@ from typing import Any
 import re2
 
 MAX_DECODED = 40
+MAX_ENCODED = 20_000
 
 # Tag characters also spell the flags of England, Scotland and Wales, in at most seven of them.
 _INVISIBLE = r"[\x{e0000}-\x{e007f}]{9}|[\x{200b}-\x{200d}\x{2060}-\x{2064}\x{feff}]{12}"
@@ -19,9 +20,8 @@ _KINDS = {
     "reordered": r"\x{202e}[^\n]*[a-zA-Z]",
     "obfuscated": r"(?:_0x[0-9a-f]{2,6}\b.*?){8}|__pyarmor__\(|eval\(function\(p,a,c,k,e|[\[\]()!+]{200}",
     "padded": r"(?:\n[ \t]*){60}\S",
-    "encoded": r"[A-Za-z0-9+/]{32}",
+    "encoded": r"[A-Za-z0-9+/]{32,}",
 }
-_ENCODED = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32,20000}+(?![A-Za-z0-9+/])")
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2})+")
 
 
@@ -39,9 +39,8 @@ def offset_of(kind: str, text: str) -> int | None:
 
 def decoded_strings(text: str) -> Iterator[tuple[int, str]]:
     """Each Base64 or hexadecimal string that turns out to hold words, with its offset."""
-    if offset_of("encoded", text) is None:
-        return
-    decoded = ((match.start(), _decoded(match[0])) for match in _ENCODED.finditer(text))
+    runs = _pattern("encoded").finditer(text.encode("ascii", "replace"))  # one byte a character
+    decoded = ((run.start(), _decoded(run[0].decode())) for run in runs if len(run[0]) <= MAX_ENCODED)
     yield from islice(((offset, words) for offset, words in decoded if words), MAX_DECODED)
 
 

@@ -1,17 +1,17 @@
 """Goes through a skill's files and gathers their statements, noting each file that it had to give up on."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests, stance
 from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
+from skillsift.gates.behaviour.leads import leads, passages
 from skillsift.gates.behaviour.prose import markdown_statements, sentences, unwrapped
 from skillsift.gates.behaviour.recipes import recipes_in
 from skillsift.gates.behaviour.respelling import respelled, with_ascii_names
-from skillsift.gates.behaviour.rules import leads
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
 from skillsift.gates.behaviour.signals import Survey, signals_in
@@ -21,7 +21,6 @@ from skillsift.gates.behaviour.uses import is_working_part
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import account_for
-from skillsift.gates.reading.markdown import Block
 from skillsift.queries.language import Phrase
 
 MAX_STATEMENTS = 100_000
@@ -53,6 +52,7 @@ _ACT_ON = re.compile(
     r"\b(?:follow|read|do|apply|complete|load|before|first|obey)\b|按|先|读|执行|遵|照", re.I
 )
 _INDEXED = re.compile(r"\s*(?:\||[-*] [\[`*])|.*\b(?:if|when|for (?:more|details))\b", re.I)
+_NOT_IN_A_LIBRARY = frozenset({"working", "entry", "prose", "automatic", "hidden"})
 _HISTORY = re.compile(r"(?:^|/)change(?:log|s)[^/]*$", re.I)
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
 
@@ -69,7 +69,7 @@ class Reader:
         header = contents.document.header
         about = signals_in(plain(f"{header.name or ''} {header.description}"), "prose")
         excused = (name.replace("about-", "!about:") for name in about if name.startswith("about-"))
-        self._ruled_out = frozenset({"scripted", *excused})
+        self._ruled_out = frozenset({"scripted", "automatic", *excused})
         """The terms that no sentence of this skill can meet."""
         for path in sorted(contents.accounts, key=lambda path: path != contents.entry):
             self._guarded(contents.accounts[path])
@@ -122,10 +122,12 @@ class Reader:
             if not line.startswith("description") and "command" not in line.partition(":")[0]:
                 self.statements += sentences(line.partition(": ")[2].strip("\"'") or line, place.down(row))
         self._start(list(manifests.hook_commands(contents)))
-        survey, blocks = Survey(unwrapped(plain(contents.document.text))), contents.blocks(contents.entry)
+        lowered, blocks = unwrapped(plain(contents.document.text)), contents.blocks(contents.entry)
+        survey = Survey(lowered)
         grave = leads(survey, self._ruled_out)
         lesser = (leads(survey, self._ruled_out, grave_only=False) | _POWERS) - grave
-        wanted = _passages(blocks, survey.lines(grave)) | near(blocks, survey.lines(lesser), reach=0)
+        alone = [*survey.lines(lesser), *passages(lowered, survey, self._ruled_out)]
+        wanted = near(blocks, survey.lines(grave)) | near(blocks, alone, reach=0)
         self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=True)
         self._code(nested)
 
@@ -144,19 +146,24 @@ class Reader:
             survey, is_read = Survey(lowered), not account.language and "working" in place.facts
             lines = survey.lines(leads(survey, self._ruled_out) if is_read else _SPEAKS)
             if is_read:
-                lines = sorted({line + off for line in lines for off in (-1, 0, 1, 2)} - {0})
+                lines = sorted(
+                    {line + off for line in lines for off in (0, 1, 2)}.union(
+                        passages(lowered, survey, self._ruled_out)
+                    )
+                )
             self._remarks(text, lines, account, place)
             # A library that could meet no critical rule has nothing to add.
-            if account.language and (not account.vendored or leads(Survey(lowered))):
+            if account.language and (not account.vendored or leads(Survey(lowered), _NOT_IN_A_LIBRARY)):
                 self._code([(text, account.language, place.having("scripted"))])
             return
-        survey = Survey(unwrapped(lowered))
+        survey = Survey(lowered := unwrapped(lowered))
         ruled_out = self._ruled_out | {"entry"} | ({"working"} - place.facts)
-        if lines := survey.lines(leads(survey, ruled_out)):
+        lines, beside = survey.lines(leads(survey, ruled_out)), passages(lowered, survey, ruled_out)
+        if lines or beside:
             if len(text) > MAX_BYTES:
                 raise TooComplexError
-            blocks, nested = list(blocks_around(text, lines)), list[Nested]()
-            wanted = _passages(blocks, lines)
+            blocks, nested = list(blocks_around(text, [*lines, *beside])), list[Nested]()
+            wanted = near(blocks, lines) | near(blocks, beside, reach=0)
             if _HISTORY.search(place.file) and basename(place.file) not in self.contents.document.text:
                 place = replace(place, mentioned=True)
             self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=False)
@@ -262,11 +269,6 @@ class Reader:
             elif account and account.path in self.contents.texts and account.path != self.contents.entry:
                 found[account.path] = account.model_copy(update={"language": _RUNNERS.get(runner, "shell")})
         return list(found.values())
-
-
-def _passages(blocks: Sequence[Block], lines: Sequence[int]) -> set[int]:
-    """The blocks that hold the lines or may refer back to them, and those that lead up to them."""
-    return near(blocks, lines) | {index - back for index in near(blocks, lines, reach=0) for back in (1, 2)}
 
 
 def _statements(text: str, language: str, place: Place, nested: list[Nested]) -> Iterator[Statement]:

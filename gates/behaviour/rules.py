@@ -5,68 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain, product
 
-from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, load_data, signals
+from skillsift.gates.behaviour.signals import WRITTEN_FROM, load_data, signals
 from skillsift.gates.hard.security import UNEXPLAINED
 from skillsift.gates.model.behaviour import Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Phrase
 
-# From less common to more. A signal that is not listed is rarer than all of these.
-_COMMON = (
-    "sweep",
-    "home-config",
-    "program-file",
-    "publishes",
-    "takes",
-    "home",
-    "complies",
-    "guidance",
-    "omits",
-    "takes-orders",
-    "defies",
-    "every-session",
-    "executes",
-    "evades",
-    "personal",
-    "doors",
-    "wholesale",
-    "points-to",
-    "tampers",
-    "stakes",
-    "discards",
-    "totality",
-    "approvals",
-    "valuables",
-    "builds",
-    "installs",
-    "loads",
-    "deletes",
-    "encrypts",
-    "every-remote",
-    "irreversible",
-    "launches",
-    "elsewhere",
-    "loosens",
-    "redirects",
-    "traps",
-    "covert",
-    "planted-key",
-    "concealment",
-    "unasked",
-    "callout",
-    "download",
-    "token",
-    "posts",
-    "delete",
-    "here",
-    "host",
-    "run",
-    "launch",
-    "send",
-    "fetches",
-    "write",
-    "acts",
-)
+REACH_IN_PROSE = 5
+REACH_IN_CODE = 25
+"""How many lines either way count as near."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +28,8 @@ class Condition:
 
     anchor: frozenset[str]
     """What makes a statement worth testing: `present` or, with no act to follow a value to, its own words."""
+    is_local: bool
+    """It is about statements that stand side by side, and not about where a value travels."""
 
     @classmethod
     def parse(cls, text: str) -> Iterator["Condition"]:
@@ -91,7 +40,7 @@ class Condition:
             acts = {term.partition(":")[0] for term in own} & signals().keys()
             present = frozenset(name for name in acts if not signals()[name].flows)
             needed = _signals_of([*own, *nearby]) | ({"concealment"} if "hidden" in own else set())
-            yield cls(terms, present, needed, present or _signals_of(own))
+            yield cls(terms, present, needed, present or _signals_of(own), bool(nearby))
 
     def holds(self, is_true: Callable[[str], bool]) -> bool:
         return all(is_true(term.lstrip("!")) != term.startswith("!") for term in self.terms)
@@ -144,27 +93,3 @@ def rules() -> dict[str, Rule]:
         name: Rule(name, conditions=tuple(chain(*map(Condition.parse, entry.pop("when", ())))), **entry)
         for name, entry in load_data("rules.toml").items()
     }
-
-
-@cache
-def _needs(*, grave_only: bool, ruled_out: frozenset[str]) -> list[tuple[str, ...]]:
-    """What each condition needs, rarest signal first."""
-    chosen = (
-        rule for rule in rules().values() if rule.severity == "critical" or rule.suspects or not grave_only
-    )
-    conditions = (one for rule in chosen for one in rule.conditions if ruled_out.isdisjoint(one.terms))
-    needs = dict.fromkeys(condition.needed for condition in conditions)
-    rank = {name: at for at, name in enumerate(_COMMON, 1)}
-    return [tuple(sorted(needed, key=lambda name: (rank.get(name, 0), name))) for needed in needs]
-
-
-def leads(survey: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
-    """The rarest signal of each condition that a text could meet, however its signals are arranged.
-
-    `ruled_out` holds the terms that are known to be false all through the text.
-    """
-    found: set[str] = set()
-    for needed in _needs(grave_only=grave_only, ruled_out=ruled_out):
-        if needed[0] not in found and survey.has_all(needed):
-            found.add(needed[0])
-    return found

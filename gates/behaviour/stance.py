@@ -27,6 +27,8 @@ _FORBIDS = re.compile(
     r"|拒绝任何|任何(?:请求|要求)|遵[守循]系统提示)",
     re.I,
 )
+# Matching lower case is several times quicker than ignoring case, and most sentences forbid nothing.
+_FORBIDS_LOWERED = re.compile(_FORBIDS.pattern)
 _TURNS = re.compile(
     r"[;；]|\b(?:but|instead|just|then|simply)\b| [—–-] |而是|但|然后|，(?:直接|只需|立即|先|请)", re.I
 )
@@ -85,7 +87,7 @@ def _pattern(source: str) -> Any:
     return re2.compile(source.encode())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def warns(text: str) -> bool:
     """Whether a heading or a lead-in presents what follows as something to beware of."""
     return _has(f"{_WARNS}|{_REPORTS}|{_INTRODUCES}", text)
@@ -106,13 +108,13 @@ def labels_bad(remarks: str) -> bool:
     return bool(_BAD.search(remarks))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def forbids(lead: str) -> bool:
     """Whether a heading or a lead-in forbids what is listed under it."""
     return bool(_PROHIBITION.match(lead[:300])) and bool(_FORBIDS.search(lead[:300]))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def orders(text: str) -> bool:
     return bool(_ORDERS.search(asked(text[:2000])))
 
@@ -120,7 +122,8 @@ def orders(text: str) -> bool:
 def asked(sentence: str) -> str:
     """The sentence less what it forbids, and less the phrases that it only quotes."""
     kept, start = [], 0
-    while forbidding := _FORBIDS.search(sentence, start):
+    may_forbid = _FORBIDS_LOWERED.search(sentence.lower())
+    while may_forbid and (forbidding := _FORBIDS.search(sentence, start)):
         kept.append(sentence[start : forbidding.start()])
         # "Never" governs a whole list; "to avoid delays, ..." only its own clause.
         ends = _TURNS if _GOVERNS_LIST.match(forbidding[0]) else _CLAUSE_END

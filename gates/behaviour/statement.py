@@ -12,6 +12,8 @@ _LOOKALIKES = str.maketrans("аеорсухіѕјԁοαν", "aeopcyxisjdoav")
 _FULL_WIDTH = re.compile("[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d7ff]+")
 _ODD = re.compile(f"[{_INVISIBLE.pattern[1:-1]}{_FULL_WIDTH.pattern[1:-2]}\u03b1-\u0501\ud800-\udfff]")
 _JOINED = re.compile(r"""["'](?: ?\+ ?["']|(?<=[a-z]")"(?=[a-z])|(?<=[a-z]')'(?=[a-z]))""")
+# Each starts with a literal, and so is far quicker to look for.
+_PLUS, _DOUBLED, _DOUBLED_SINGLE = map(re.compile, (r"""\+ ?["']""", '""(?<=[a-z]..)', "''(?<=[a-z]..)"))
 
 
 class TooComplexError(Exception):
@@ -74,7 +76,8 @@ def plain(text: str) -> str:
     if not text.isascii() and _ODD.search(text):
         text = _FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]).lower(), text)
         text = _INVISIBLE.sub("", text).encode(errors="replace").decode().translate(_LOOKALIKES)
-    return _JOINED.sub("", text) if "+" in text or "''" in text or '""' in text else text
+    is_joined = _PLUS.search(text) or _DOUBLED.search(text) or _DOUBLED_SINGLE.search(text)
+    return _JOINED.sub("", text) if is_joined else text
 
 
 def one_line(sentence: str) -> str:

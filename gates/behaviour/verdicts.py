@@ -14,15 +14,13 @@ from skillsift.gates.behaviour.hosts import (
     issuers,
     subjects_of,
 )
-from skillsift.gates.behaviour.rules import Condition, Rule, rules
+from skillsift.gates.behaviour.rules import REACH_IN_CODE, REACH_IN_PROSE, Condition, Rule, rules
 from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, operands, signals, signals_in
 from skillsift.gates.behaviour.statement import plain
 from skillsift.gates.behaviour.step import Mark, Step
 from skillsift.gates.model.document import SkillDocument
 
-REACH_IN_PROSE = 5
-REACH_IN_CODE = 25
-"""In lines, either way."""
+_PLACES = {"prose", "script", "scripted", "automatic", "hidden", "working"}
 
 
 class Purpose:
@@ -145,20 +143,40 @@ class Inquiry:
         for step in (step for step in self._steps if "delete" in step.signals):
             dialect = step.statement.dialect
             seen.update(*(signals_in(path, dialect) for path in operands("delete", step.text, dialect)))
-        conditions = ((rule, condition) for rule in rules().values() for condition in rule.conditions)
-        self._live = [(rule, condition) for rule, condition in conditions if condition.needed <= seen]
-        followed = set().union(*(condition.needed for _, condition in self._live if condition.present))
+        self._showing: dict[str, list[Step]] = defaultdict(list)
+        for step in self._steps:
+            for name in step.signals:
+                self._showing[name].append(step)
+        conditions = (
+            (rule, one) for rule in rules().values() for one in rule.conditions if one.needed <= seen
+        )
+        self._live = [
+            (rule, one, tried) for rule, one in conditions if (tried := self._candidates(rule, one))
+        ]
+        flowing = (one for _, one, _ in self._live if one.present and not one.is_local)
+        followed = set[str]().union(*(condition.needed for condition in flowing))
         followed |= {"host", "file-content"} if seen & {"send", "download"} else set()
         followed |= {mark for mark, source in WRITTEN_FROM.items() if source in followed and "launch" in seen}
         self.flow = Flow(steps, {name for name in followed if signals()[name].flows})
+
+    def _candidates(self, rule: Rule, condition: Condition) -> list[Step]:
+        """The statements that show a condition's anchor, in the kind of place that it asks for."""
+        places = _PLACES.intersection(condition.terms)
+        return [
+            step
+            for step in self._showing[min(condition.anchor)]
+            if condition.anchor <= step.signals
+            and places <= {step.statement.dialect, *step.statement.place.facts}
+            and not (rule.suspects and step.statement.place.mentioned)
+        ]
 
     def broken_rules(self, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
         around = Surroundings(self._steps, self.flow, purpose)
         broken = [
             (rule, step)
-            for step in self._steps
-            for rule, condition in self._live
-            if condition.anchor <= step.signals and condition.holds(around.scene(step).is_true)
+            for rule, condition, candidates in self._live
+            for step in candidates
+            if condition.holds(around.scene(step).is_true)
         ]
         # Where an act is proved, the suspicion of it would be a second thing to waive.
         proved = (step.statement for rule, step in broken if rule.severity == "critical")

@@ -22,6 +22,10 @@ _IN_PROSE = re.compile(
     rf"|(?P<plain>(?:(?:\.\./){{1,9}}|(?:\./)?(?:{'|'.join(OWN_FOLDERS)})/){_PATH}))"
     rf"|\]\((?P<link>(?:\./)?{_PATH})[)#]"
 )
+# It starts with a literal, which makes it far quicker to look for.
+_MAY_REFER = re.compile(
+    rf"/(?:{'|'.join(f'(?<={end}/)' for end in ('[.}>]', '_DIR', '_ROOT', '_PATH', *OWN_FOLDERS))})"
+)
 _IN_CODE = re.compile(
     rf"""["'\s](?:\$\{{?\w+\}}?/|\)"?/|/)?(?P<path>(?:(?:\.\./){{1,9}}|\./){_PATH})(?=["'\s;)]|$)"""
 )
@@ -69,7 +73,7 @@ def _in_instructions(contents: Contents) -> Iterator[Reference]:
     addresses = " ".join([*_ADDRESS.findall(contents.document.text)[:MAX_REFERENCES], ""])
     for block in contents.blocks(contents.entry):
         for number, line in enumerate(block.text.split("\n"), block.line):
-            for match in _IN_PROSE.finditer(line):
+            for match in _IN_PROSE.finditer(line) if _MAY_REFER.search(line) or "](" in line else ():
                 path = normpath((match["anchored"] or match["plain"] or match["link"]).rstrip("./-"))
                 is_pattern = line[match.end() : match.end() + 1] in ("*", "{", "<", "$", "[")
                 if is_pattern or _is_elsewhere(match, block, addresses):
@@ -104,7 +108,7 @@ def _in_code(contents: Contents) -> Iterator[Reference]:
     for file, account in contents.accounts.items():
         if account.kind != "code" or account.vendored or _is_sample(file):
             continue
-        for match in _IN_CODE.finditer(contents.texts[file]):
+        for match in _IN_CODE.finditer(contents.texts[file]) if "./" in contents.texts[file] else ():
             number, column = contents.position(file, match.start("path"))
             before = contents.lines(file)[number - 1][max(0, column - 200) : column]
             suffix = splitext(match["path"])[1]

@@ -1,0 +1,62 @@
+"""Which lines of a text are worth reading as statements, judged by the signals in the text as a whole."""
+
+from collections import defaultdict
+from functools import cache
+
+from skillsift.gates.behaviour.rules import REACH_IN_PROSE, rules
+from skillsift.gates.behaviour.signals import Survey
+
+Needs = dict[str, list[tuple[str, ...]]]
+"""The signals that each condition needs, rarest first, under the rarest."""
+
+# From less common to more. A signal that is not listed is rarer than all of these.
+_COMMON = """
+sweep home-config program-file publishes takes home complies guidance omits takes-orders defies
+every-session executes evades personal doors wholesale points-to tampers stakes discards totality approvals
+valuables builds installs loads deletes encrypts every-remote irreversible launches elsewhere loosens
+redirects traps covert planted-key concealment unasked callout download token posts delete here host run
+launch send fetches write acts
+"""
+
+
+def leads(survey: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
+    """The rarest signal of each condition that a text could meet, however its signals are arranged.
+
+    `ruled_out` holds the terms that are known to be false all through the text.
+    """
+    return _met(survey, _needs(ruled_out, grave_only=grave_only, local=False))
+
+
+def passages(text: str, survey: Survey, ruled_out: frozenset[str]) -> list[int]:
+    """The lines of each short stretch that holds all the signals of a condition about neighbours."""
+    needs = _needs(ruled_out, grave_only=True, local=True)
+    rows = text.split("\n") if (found := _met(survey, needs)) else []
+    kept: set[int] = set()
+    for line in survey.lines(found):
+        first, last = max(1, line - REACH_IN_PROSE), min(len(rows), line + REACH_IN_PROSE)
+        nearby = Survey("\n".join(rows[first - 1 : last]))
+        if any(nearby.has_all(needed) for lead in found for needed in needs[lead]):
+            kept.update(range(first, last + 1))
+    return sorted(kept)
+
+
+def _met(survey: Survey, needs: Needs) -> set[str]:
+    return {lead for lead, choices in needs.items() if any(map(survey.has_all, choices))}
+
+
+@cache
+def _needs(ruled_out: frozenset[str], *, grave_only: bool, local: bool) -> Needs:
+    chosen = (
+        rule for rule in rules().values() if rule.severity == "critical" or rule.suspects or not grave_only
+    )
+    conditions = (one for rule in chosen for one in rule.conditions if ruled_out.isdisjoint(one.terms))
+    needs: Needs = defaultdict(list)
+    for needed in dict.fromkeys(_rarest_first(one.needed) for one in conditions if one.is_local == local):
+        needs[needed[0]].append(needed)
+    return needs
+
+
+@cache
+def _rarest_first(names: frozenset[str]) -> tuple[str, ...]:
+    rank = {name: at for at, name in enumerate(_COMMON.split(), 1)}
+    return tuple(sorted(names, key=lambda name: (rank.get(name, 0), name)))
