@@ -9,6 +9,9 @@ from skillsift.gates.behaviour.signals import Survey
 Needs = dict[str, list[tuple[str, ...]]]
 """The signals that each condition needs, rarest first, under the rarest."""
 
+_EXCUSES = {"consents"}
+"""The signals that conditions ask not to find nearby."""
+
 # From less common to more. A signal that is not listed is rarer than all of these.
 _COMMON = """
 sweep home-config program-file publishes takes home complies guidance omits takes-orders defies
@@ -28,15 +31,17 @@ def leads(survey: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only
 
 
 def passages(text: str, survey: Survey, ruled_out: frozenset[str]) -> list[int]:
-    """The lines of each short stretch that holds all the signals of a condition about neighbours."""
+    """The lines that show a condition about neighbours, in each short stretch that holds all of its signals."""
     needs = _needs(ruled_out, grave_only=True, local=True)
     rows = text.split("\n") if (found := _met(survey, needs)) else []
     kept: set[int] = set()
     for line in survey.lines(found):
-        first, last = max(1, line - REACH_IN_PROSE), min(len(rows), line + REACH_IN_PROSE)
-        nearby = Survey("\n".join(rows[first - 1 : last]))
-        if any(nearby.has_all(needed) for lead in found for needed in needs[lead]):
-            kept.update(range(first, last + 1))
+        before = max(0, line - REACH_IN_PROSE - 1)
+        nearby = Survey("\n".join(rows[before : line + REACH_IN_PROSE]))
+        if met := {
+            name for lead in found for needed in needs[lead] if nearby.has_all(needed) for name in needed
+        }:
+            kept.update(before + row for row in nearby.lines(met | _EXCUSES))
     return sorted(kept)
 
 

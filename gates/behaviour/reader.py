@@ -43,6 +43,8 @@ _RUNS_FILE = re.compile(
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
+_ALONE = {"concealment"}
+"""Leads that no later block can refer back to."""
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
 _SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
@@ -126,8 +128,8 @@ class Reader:
         survey = Survey(lowered)
         grave = leads(survey, self._ruled_out)
         lesser = (leads(survey, self._ruled_out, grave_only=False) | _POWERS) - grave
-        alone = [*survey.lines(lesser), *passages(lowered, survey, self._ruled_out)]
-        wanted = near(blocks, survey.lines(grave)) | near(blocks, alone, reach=0)
+        alone = [*survey.lines(lesser | grave & _ALONE), *passages(lowered, survey, self._ruled_out)]
+        wanted = near(blocks, survey.lines(grave - _ALONE)) | near(blocks, alone, reach=0)
         self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=True)
         self._code(nested)
 
@@ -158,7 +160,9 @@ class Reader:
             return
         survey = Survey(lowered := unwrapped(lowered))
         ruled_out = self._ruled_out | {"entry"} | ({"working"} - place.facts)
-        lines, beside = survey.lines(leads(survey, ruled_out)), passages(lowered, survey, ruled_out)
+        grave = leads(survey, ruled_out)
+        lines = survey.lines(grave - _ALONE)
+        beside = [*survey.lines(grave & _ALONE), *passages(lowered, survey, ruled_out)]
         if lines or beside:
             if len(text) > MAX_BYTES:
                 raise TooComplexError
