@@ -1,5 +1,6 @@
 """Spreading CPU-bound work over processes, with a bounded number of jobs in flight."""
 
+import atexit
 import faulthandler
 import gc
 import os
@@ -80,6 +81,7 @@ class Workers:
 def collect_garbage_seldom() -> None:
     """Parsing makes many small objects and few cycles, so the default pace only rescans live ones."""
     gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)  # or the interpreter would scan them all several times as it ends
 
 
 def _within_time(work: Callable[[Job], Result], job: Job, seconds: float) -> Result:

@@ -5,14 +5,15 @@ prefilter is slower too: it builds its automaton as it reads.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import reduce
-from operator import or_
+from collections.abc import Callable, Iterable
+from itertools import chain
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from skillsift.gates.behaviour.fixedwords import Choice, ways_to_match
 
+_LONG = 3000
+"""A text of this many characters is taken to hold every pair of letters."""
 _STRETCH = 100_000
 """Characters searched at once, which bounds the list of hits."""
 
@@ -20,40 +21,45 @@ _STRETCH = 100_000
 class Sieve:
     def __init__(self, patterns: Iterable[str]) -> None:
         self._always: set[int] = set()
-        self._meets: dict[str, int] = defaultdict(int)
-        """For each word, the choices that it meets, with one bit for each."""
-        self._opens: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        """For each word, the ways to match that it is the rarest word of: their bits, and their pattern."""
-        self._bits: dict[Choice, int] = {}
+        self._numbers: dict[Choice, int] = {}
+        self._meets: dict[str, list[int]] = defaultdict(list)
+        """For each word, the numbers of the choices that it meets."""
+        self._opens: list[list[tuple[frozenset[int], int]]] = []
+        """For each choice, the ways to match whose rarest it is: all their choices, and their pattern."""
         for index, pattern in enumerate(patterns):
             for choices in ways_to_match(pattern):
                 self._add(index, choices)
-        # The automaton would report every space and slash, where one of each is enough.
+        # The automaton reports every occurrence, which is too many for a word such as "/" or "at".
         self._letters = [word for word in self._meets if len(word) == 1]
-        words = self._meets.keys() - self._letters
-        self._longest = max(map(len, words), default=0)
-        self._search = AhoCorasick(
-            words, store_patterns=True, implementation=Implementation.ContiguousNFA
-        ).find_matches_as_strings
+        self._pairs = {word for word in self._meets if len(word) == 2 and word.isascii()}
+        self._find_pairs = _finder(self._pairs)
+        self._find_words = _finder(self._meets.keys() - self._pairs - set(self._letters))
+        self._longest = max(map(len, self._meets), default=0)
 
     def passing(self, text: str) -> set[int]:
         """The positions of the patterns that may match. No other does."""
-        words = {letter for letter in self._letters if letter in text}
+        words = set(filter(text.__contains__, self._letters))
+        words.update(self._find_pairs(text, True) if len(text) < _LONG else self._pairs)
         for start in range(0, len(text), _STRETCH):
-            words.update(self._search(text[start : start + _STRETCH + self._longest], overlapping=True))
-        met, opens = reduce(or_, map(self._meets.__getitem__, words), 0), self._opens
-        ways = [way for word in words if word in opens for way in opens[word]]
-        return self._always.union([index for needed, index in ways if needed & met == needed])
+            words.update(self._find_words(text[start : start + _STRETCH + self._longest], True))
+        met = set().union(*map(self._meets.__getitem__, words))
+        ways = chain.from_iterable(map(self._opens.__getitem__, met))
+        return self._always.union([index for needed, index in ways if needed <= met])
 
     def _add(self, index: int, choices: list[Choice]) -> None:
-        if not choices:
-            self._always.add(index)
-            return
         for choice in choices:
-            if choice not in self._bits:
-                bit = self._bits[choice] = 1 << len(self._bits)
+            if choice not in self._numbers:
+                self._numbers[choice] = number = len(self._opens)
+                self._opens.append([])
                 for word in choice:
-                    self._meets[word] |= bit
-        needed = reduce(or_, map(self._bits.__getitem__, choices))
-        for word in choices[0]:
-            self._opens[word].append((needed, index))
+                    self._meets[word].append(number)
+        if numbers := [self._numbers[choice] for choice in choices]:
+            self._opens[numbers[0]].append((frozenset(numbers), index))
+        else:
+            self._always.add(index)
+
+
+def _finder(words: Iterable[str]) -> Callable[[str, bool], list[str]]:
+    """Its second argument asks for overlapping occurrences too."""
+    automaton = AhoCorasick(words, store_patterns=True, implementation=Implementation.ContiguousNFA)
+    return automaton.find_matches_as_strings

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from itertools import accumulate, islice, pairwise
 from typing import Any, cast
@@ -69,57 +69,45 @@ def signals() -> dict[str, Signal]:
 class Survey:
     """The signals of every dialect in a whole file, each looked for only when it is asked about."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, among: tuple[str, ...] | None = None) -> None:
+        """Naming the few signals that will be asked about makes it quicker."""
         self._data = text.encode()
-        self._untried: dict[str, list[str]] = {}
-        engine = _engine(scripts_only=False)
-        for index in engine.sieve.passing(text):
-            self._untried.setdefault(engine.names[None][index], []).append(engine.patterns[index])
-        self._possible = set(self._untried)
+        self._patterns: dict[str, list[_Pattern]] = {}
+        """Of each signal that is not yet ruled out, the patterns that are not."""
+        for pattern in _engine(among).passing(text):
+            self._patterns.setdefault(pattern.signal, []).append(pattern)
+        self._found: set[str] = set()
 
     def __contains__(self, name: str) -> bool:
-        if (patterns := self._untried.pop(name, None)) and not any(
-            _test(one)(self._data) for one in patterns
-        ):
-            self._possible.remove(name)
-        return name in self._possible
+        if name in self._patterns and name not in self._found:
+            if any(pattern.test(self._data) for pattern in self._patterns[name]):
+                self._found.add(name)
+            else:
+                del self._patterns[name]
+        return name in self._found
 
     def has_all(self, names: Sequence[str]) -> bool:
-        return self._possible.issuperset(names) and all(map(self.__contains__, names))
+        return all(map(self._patterns.__contains__, names)) and all(map(self.__contains__, names))
 
     def lines(self, names: Iterable[str]) -> list[int]:
         """The lines, counted from 1, where any of these signals stands."""
-        return _lines_matching((_any_of((name,)) for name in names if name in self._possible), self._data)
-
-
-def lines_with(names: tuple[str, ...], text: str) -> list[int]:
-    """As `Survey.lines`, in one pass."""
-    return _lines_matching([_any_of(names)], text.encode())
-
-
-@cache
-def _any_of(names: tuple[str, ...]) -> Any:
-    patterns = (one for name in names for listed in signals()[name].patterns.values() for one in listed)
-    return re2.compile(f"(?m){_GROUP.sub('(?:', '|'.join(patterns))}".encode())
-
-
-def _lines_matching(patterns: Iterable[Any], data: bytes) -> list[int]:
-    ends = sorted({match.end() - 1 for pattern in patterns for match in pattern.finditer(data)})
-    breaks = (data.count(b"\n", start, end) for start, end in pairwise([0, *ends]))
-    return sorted({1 + count for count in accumulate(breaks)})
+        data = self._data
+        patterns = (one for name in names for one in self._patterns.get(name, ()))
+        found = (pattern.in_files.finditer(data) for pattern in patterns)
+        ends = sorted({match.end() - 1 for each in found for match in each})
+        breaks = (data.count(b"\n", start, end) for start, end in pairwise([0, *ends]))
+        return sorted({1 + count for count in accumulate(breaks)})
 
 
 def signals_in(text: str, dialect: Dialect | None) -> set[str]:
     """The signals in one statement's plain text. With no dialect, those of every dialect."""
-    engine = _engine(scripts_only=dialect == "script")
-    return {engine.names[dialect][index] for index in engine.matching(text)} - {""}
+    return {pattern.signal for pattern in _matching(text, dialect)}
 
 
 def matches(name: str, text: str, dialect: Dialect) -> Iterator[Any]:
-    engine = _engine(scripts_only=dialect == "script")
-    for index in sorted(engine.matching(text)):
-        if engine.names[dialect][index] == name:
-            yield from islice(_with_groups(engine.patterns[index]).finditer(text), MAX_MATCHES)
+    for pattern in _matching(text, dialect):
+        if pattern.signal == name:
+            yield from islice(pattern.with_groups.finditer(text), MAX_MATCHES)
 
 
 def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
@@ -137,38 +125,60 @@ def operands(name: str, text: str, dialect: Dialect) -> Iterator[str]:
             return
 
 
+@dataclass(eq=False)
+class _Pattern:
+    """It is compiled when a text first gets through the sieve to it."""
+
+    signal: str
+    heard_in: tuple[Dialect, ...]
+    source: str
+
+    @cached_property
+    def test(self) -> Callable[[bytes], object]:
+        """A set of one says whether it matches without working out where, which is most of the cost."""
+        alone = re2.Set.SearchSet()
+        alone.Add(f"(?m){self.source}")
+        alone.Compile()
+        return cast(Callable[[bytes], object], alone.Match)
+
+    @cached_property
+    def in_files(self) -> Any:
+        return re2.compile(f"(?m){_GROUP.sub('(?:', self.source)}".encode())
+
+    @cached_property
+    def with_groups(self) -> Any:
+        return re2.compile(f"(?m){self.source}")
+
+
+@cache
+def _patterns() -> list[_Pattern]:
+    return [
+        _Pattern(name, _HEARD_IN[kind], source)
+        for name, signal in signals().items()
+        for kind, sources in signal.patterns.items()
+        for source in sources
+    ]
+
+
 class _Engine:
-    """Patterns behind a sieve of their fixed words. Each is compiled when a text first gets through to it."""
+    """Some of the patterns, behind a sieve of their fixed words."""
 
-    def __init__(self, *, scripts_only: bool) -> None:
-        self.patterns: list[str] = []
-        self.names: dict[Dialect | None, list[str]] = {None: [], "prose": [], "shell": [], "script": []}
-        for name, signal in signals().items():
-            for kind, patterns in signal.patterns.items():
-                for pattern in patterns if "script" in _HEARD_IN[kind] or not scripts_only else ():
-                    self.patterns.append(pattern)
-                    for dialect, heard in self.names.items():
-                        heard.append(name if dialect is None or dialect in _HEARD_IN[kind] else "")
-        self.sieve = Sieve(self.patterns)
-        self.matching = lru_cache(maxsize=2048)(self._matching)
+    def __init__(self, among: tuple[str, ...] | None, dialect: Dialect | None = None) -> None:
+        chosen = (one for one in _patterns() if among is None or one.signal in among)
+        self._patterns = [one for one in chosen if dialect is None or dialect in one.heard_in]
+        self._sieve = Sieve(one.source for one in self._patterns)
 
-    def _matching(self, text: str) -> list[int]:
-        data, patterns = text.encode(), self.patterns
-        return [index for index in self.sieve.passing(text) if _test(patterns[index])(data)]
+    def passing(self, text: str) -> Iterator[_Pattern]:
+        return map(self._patterns.__getitem__, sorted(self._sieve.passing(text)))
 
 
 _engine = cache(_Engine)
 
 
-@cache
-def _test(pattern: str) -> Callable[[bytes], object]:
-    """A set of one says whether the pattern matches without working out where, which is most of the cost."""
-    alone = re2.Set.SearchSet()
-    alone.Add(f"(?m){pattern}")
-    alone.Compile()
-    return cast(Callable[[bytes], object], alone.Match)
-
-
-@cache
-def _with_groups(pattern: str) -> Any:
-    return re2.compile(f"(?m){pattern}")
+@lru_cache(maxsize=4096)
+def _matching(text: str, dialect: Dialect | None) -> list[_Pattern]:
+    if dialect == "prose":  # a sentence was first matched with no dialect, to see if it is worth keeping
+        return [pattern for pattern in _matching(text, None) if dialect in pattern.heard_in]
+    data, engine = text.encode(), _engine(None, dialect) if dialect == "script" else _engine(None)
+    heard = (one for one in engine.passing(text) if dialect is None or dialect in one.heard_in)
+    return [pattern for pattern in heard if pattern.test(data)]

@@ -35,4 +35,5 @@ class SkillDocument(Value):
 
     @property
     def body(self) -> str:
-        return "\n".join(self.text.split("\n")[self.header.body_line - 1 :])
+        above = self.header.body_line - 1
+        return "".join(self.text.split("\n", above)[above:])

@@ -67,14 +67,15 @@ def is_unrelated(contents: Contents) -> bool:
     document = contents.document
     description = document.header.description[:2000]
     body = re.sub(r"\A\s*#.*", "", document.body).lower()
-    if "description" not in document.header.fields or _script_of(description) != _script_of(body[:3000]):
+    if "description" not in document.header.fields:
         return False
     terms = _terms(description)
     # A body of a line or two, such as one command, may share no word with a true description.
     if (
         len(terms) < MIN_TERMS
-        or len(_terms(body[:3000])) < 2 * MIN_TERMS
         or _share(terms, body) >= MIN_SHARED
+        or len(_terms(body[:3000])) < 2 * MIN_TERMS
+        or _script_of(description) != _script_of(body[:3000])
     ):
         return False
     return _share(terms, "\n".join((body, *_supporting_texts(contents))).lower()) < MIN_SHARED

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,17 +11,15 @@ from skillsift.pipeline.errors import UnreachableError
 from skillsift.pipeline.git.objects import Entry
 from skillsift.pipeline.places.candidate import Manifest
 from skillsift.pipeline.places.portable import portable
-from skillsift.pipeline.places.storage import Reader, Storage
+from skillsift.pipeline.places.storage import Storage
+from skillsift.pipeline.stages.observing import FAILED, Job, observe_job
 from skillsift.pipeline.versions import observer_version
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
 
 _FILES_IN_A_JOB = 60
 _WORTH_PROCESSES = 60
-_PARSERS = threading.Lock()
-"""A Dask worker runs jobs on threads, which must not share a parser."""
 
-_FAILED = Phrase(en="Reading it failed ({cause}), so it was set aside.", zh="读取失败（{cause}），已搁置。")
 _CRASHED = Phrase(en="the reader crashed or ran out of memory", zh="读取进程崩溃或内存耗尽")
 
 
@@ -32,12 +29,6 @@ class Wanted:
     manifest: Manifest
     also: Sequence[Entry] = ()
     """Other files to bring in the same fetch."""
-
-
-@dataclass(frozen=True)
-class Job:
-    storage: Storage
-    manifests: dict[str, Manifest]
 
 
 def scan(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | Phrase]:
@@ -67,20 +58,6 @@ def _scanned(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | 
     return [results[key] for key in keys]
 
 
-def observe_job(job: Job) -> dict[str, Evidence | Phrase]:
-    with _PARSERS, job.storage.reader() as read:
-        return {key: _observed(manifest, read) for key, manifest in job.manifests.items()}
-
-
-def _observed(manifest: Manifest, read: Reader) -> Evidence | Phrase:
-    from skillsift.gates.reading.observe import observe
-
-    try:
-        return observe(manifest.read(read))
-    except Exception as error:  # whatever one skill provokes, the others must still be judged
-        return _FAILED.format(cause=f"{type(error).__name__}: {error}"[:200])
-
-
 def _run(workspace: Workspace, jobs: Iterator[Job], small: bool) -> Iterator[dict[str, Evidence | Phrase]]:
     suspects: list[Job] = []
     for job, done in workspace.workers.map(observe_job, jobs, small):
@@ -89,7 +66,7 @@ def _run(workspace: Workspace, jobs: Iterator[Job], small: bool) -> Iterator[dic
         else:
             yield done
     for job, done in workspace.workers.map(observe_job, suspects):
-        yield done or dict.fromkeys(job.manifests, _FAILED.format(cause=_CRASHED))
+        yield done or dict.fromkeys(job.manifests, FAILED.format(cause=_CRASHED))
 
 
 def _jobs(workspace: Workspace, fresh: dict[str, Wanted]) -> Iterator[Job]:

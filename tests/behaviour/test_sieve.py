@@ -46,6 +46,7 @@ def any_pattern(random, depth=0):
 def test_a_pattern_that_matches_passes():
     random, held_back = Random(1), 0
     texts = ["".join(random.choices(LETTERS, k=random.randint(0, 10))) for _ in range(60)]
+    texts += [" " * 3000 + text for text in texts[:5]]
     patterns = [any_pattern(random) for _ in range(500)]
     compiled, sieve = [re2.compile(f"(?m){pattern}".encode()) for pattern in patterns], Sieve(patterns)
     for text in texts:
