@@ -18,6 +18,7 @@ _MAX_SPELLINGS = 24
 _EMPTY = frozenset([""])
 _TOKEN = re.compile(
     r"(?P<words>(?:[^\\()\[|?*+{.^$](?![?*+{]))+|[^\\()\[|?*+{.^$])"
+    r"|\(\?:(?P<listed>[^\\()\[?*+{.^$]*+)\)"
     r"|(?P<open>\((?:\?:|\?P<\w+>|(?!\?)))|(?P<close>\))|(?P<bar>\|)"
     r"|(?P<repeat>[?*+]|\{\d+(?:,\d*)?\})\??"
     r"|(?P<edge>[$^]|\\[bBAz])"
@@ -50,6 +51,8 @@ def _alternatives(tokens: Iterator[re.Match[str]]) -> list[_Part]:
         match kind := token.lastgroup:
             case "words" | "escaped":
                 parts.append(frozenset([token[kind]]))
+            case "listed":  # a group of plain words, which is most groups
+                parts.append(frozenset(token[kind].split("|")))
             case "letters":
                 parts.append(frozenset(token[kind]))
             case "edge":
@@ -86,6 +89,8 @@ def _either(parts: list[_Part]) -> _Part:
 
 def _joined(parts: list[_Part]) -> _Part:
     """Neighbours are spelled out together for as long as that gives few strings: long words are rare."""
+    if len(parts) == 1:
+        return parts[0]
     run, choices, is_whole = _EMPTY, [], True
     for part in parts:
         if isinstance(part, list):
