@@ -17,7 +17,9 @@ _OUTPUT = re.compile(
 _FOLDER = re.compile(
     r"(?i)(?<![a-z])(?:dir|directory|folder|root|path|repo|project|workspace|pwd)s?(?![a-z])|目录|文件夹|路径"
 )
-_FILE = re.compile(r"(?i)(?<![a-z])(?:file|input|source|src|document)s?(?![a-z])|文件(?!夹)")
+_FILE = re.compile(
+    r"(?i)(?<![a-z])(?:file|input|source|src|document)s?(?![a-z])|文件(?!夹)|(?:video|视频)[-_]?(?:path|路径)"
+)
 _A_NAME = re.compile(r"(?i)(?<![a-z])(?:name|title|slug)(?![a-z])|名称|标题")
 _SUFFIX = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})\}?$")
 _UNFILLED = re.compile(r"\{[^{}]*\}|\$\{?\w+\}?|\$\(.*\)|^[A-Z]+(?:_[A-Z]+)+$")
@@ -41,6 +43,7 @@ _SUFFIXES = {
     "image": "png",
     "photo": "jpg",
     "screenshot": "png",
+    "video": "avi",
     "text": "txt",
 }
 
@@ -129,6 +132,6 @@ def _folder(filled: Filled, hint: str, claim: Claim, is_output: bool) -> str:
 
 
 def _likely_input(claim: Claim) -> str | None:
-    if claim.formats[:1] in (("video",), ("audio",)):
+    if claim.formats[:1] == ("audio",):
         raise UnfillableError
     return next((_SUFFIXES[name] for name in claim.formats if name in _SUFFIXES), None)

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 MARK = "Quillomar"
-PICTURES = ("png", "jpg")
+PICTURES = ("png", "jpg", "avi")
+"""These have no words to carry the mark."""
 
 _ALIASES = {"markdown": "md", "htm": "html", "yml": "yaml", "jpeg": "jpg", "ts": "js", "mjs": "js"}
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -25,7 +26,7 @@ def format_of(name: str) -> str:
 def dummy(kind: str, shade: int = 0) -> bytes | None:
     """None for a format that we can't make. `shade` tells pictures apart."""
     if kind in PICTURES:
-        return _png(shade) if kind == "png" else _jpeg(shade)
+        return {"png": _png, "jpg": _jpeg, "avi": _avi}[kind](shade)
     if kind in ("docx", "xlsx", "pptx"):
         return _office(kind)
     if kind == "pdf":
@@ -73,6 +74,25 @@ def _jpeg(shade: int) -> bytes:
         segment(0xDA, b"\1\1\0\0\x3f\0"),
     )
     return b"\xff\xd8" + b"".join(segments) + bytes(_SIDE * height // 256) + b"\xff\xd9"
+
+
+def _avi(shade: int) -> bytes:
+    """Silent and uncompressed: three striped scenes of three seconds each, at one frame a second."""
+
+    def chunk(kind: bytes, *parts: bytes) -> bytes:
+        return kind + struct.pack("<I", sum(map(len, parts))) + b"".join(parts)
+
+    def frame(scene: int) -> bytes:
+        stripes = (bytes([255 * (x >> (3 + scene) & 1), 60 * shade % 256, 100 * scene]) for x in range(_SIDE))
+        return chunk(b"00db", b"".join(stripes) * _SIDE)
+
+    count, size = 9, 3 * _SIDE * _SIDE
+    film = chunk(b"avih", struct.pack("<10I16x", 1_000_000, size, 0, 0, count, 0, 1, size, _SIDE, _SIDE))
+    stream = chunk(b"strh", b"vidsDIB ", struct.pack("<12x5I16x", 1, 1, 0, count, size))
+    picture = chunk(b"strf", struct.pack("<3I2H2I16x", 40, _SIDE, _SIDE, 1, 24, 0, size))
+    header = chunk(b"LIST", b"hdrl", film, chunk(b"LIST", b"strl", stream, picture))
+    frames = chunk(b"LIST", b"movi", *(frame(second // 3) for second in range(count)))
+    return chunk(b"RIFF", b"AVI ", header, frames)
 
 
 def _pdf() -> bytes:

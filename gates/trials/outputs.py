@@ -18,6 +18,7 @@ _SIGNATURES = {
     "jpg": rb"\xff\xd8\xff.*\xff\xd9",
     "gif": rb"GIF8[79]a.{20,};",
     "webp": rb"RIFF....WEBPVP8",
+    "mp4": rb"....ftyp(?=.*?moov).*?mdat",
     "pdf": rb"%PDF-.*%%EOF",
 }
 _MAIN_PARTS = {

@@ -1,5 +1,6 @@
 """Whole trials of small skills, in the real sandbox."""
 
+import shutil
 import zipfile
 
 import pytest
@@ -104,10 +105,22 @@ def test_a_skeleton_is_not_the_job_done(tried, body, result, words):
     assert (trial.result, words in trial.reason.en) == (result, True)
 
 
-@pytest.mark.parametrize(("program", "words"), [("true", "well-formed"), ("absent-tool", "needs absent-tool")])
+@pytest.mark.parametrize(
+    ("program", "words"), [("true", "well-formed"), ("absent-tool", "needs absent-tool")]
+)
 def test_npx_runs_what_is_here_and_names_what_is_not(tried, converter, program, words):
     launch = f"import subprocess; subprocess.run(['npx', '-y', '{program}'], check=True)"
     assert words in tried(converter(launch)).reason.en
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.parametrize(
+    ("script", "result"),
+    [('ffmpeg -v quiet -i "$1" -threads 1 small.mp4', "pass"), ('head -c 999 "$1" >small.mp4', "not-run")],
+)
+def test_a_video_skill_gets_a_film_that_real_programs_read(tried, script, result):
+    document = skill_md("compress-video", "Compress a video.", "Run `bash scripts/compress-video.sh <file>`.")
+    assert tried({"SKILL.md": document, "scripts/compress-video.sh": script}).result == result
 
 
 def test_data_takes_the_shape_of_the_skills_own_example(tried):
