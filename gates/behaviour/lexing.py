@@ -1,6 +1,7 @@
 """Small lexical questions about one statement. Every pattern here runs in linear time."""
 
 import re
+from functools import lru_cache
 
 STRING = (
     r"""[fFrRbB]{0,2}(?:\"\"\"(?:[^"\\]|\\.|"(?!""))*+(?:\"\"\")?|'''(?:[^'\\]|\\.|'(?!''))*+(?:''')?"""
@@ -53,6 +54,7 @@ def arguments(text: str, start: int) -> list[str]:
     return [*found, text[start:end].strip()]
 
 
+@lru_cache(maxsize=4096)
 def code_only(text: str) -> str:
     """A script's statement with each string emptied of all but what it interpolates."""
 
