@@ -1,6 +1,6 @@
 """Fit leanings.tsv and weights.py of gates/usage on the tuning prompts, by logistic regression.
 
-Each set is scored by a model that saw neither its prompts nor its labels, and those scores set the threshold.
+Each set is scored with leanings and weights fitted on the other sets, and those scores set the threshold.
 """
 
 import argparse
@@ -24,8 +24,8 @@ from skillsift.pipeline.usage.indexing import Entry
 Array = NDArray[np.float64]
 Weights = dict[str, float]
 
-NOISE = 0.015
-"""The share of needless suggestions that the threshold is set for."""
+NOISE = 0.0125
+"""The share of needless suggestions that the threshold is set for. Some sets draw three times as many."""
 RIDGE = 0.1
 WRONG_SKILL = 0.1
 """A second suggestion beside the right one is a far smaller fault than one where none is needed."""

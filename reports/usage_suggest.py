@@ -92,6 +92,9 @@ def _reason(verdict: Verdict) -> Text:
     words = joined([_quoted(word) for word in verdict.matched], zh="")
     match = say(*_KINDS[verdict.kind], words=words) if verdict.kind else ""
     reason = say(*_REASONS[verdict.why], match=match, score=f"{verdict.score:.2f}")
+    if verdict.routine:
+        en = "{reason}: the prompt reads as routine work, a general question or talk"
+        return say(en, "{reason}：这条提示词像是日常小改动、一般性提问或闲聊", reason=reason)
     if verdict.context is None:
         return reason
     return say(

@@ -151,7 +151,9 @@ def _phrase_weight(phrase: str) -> float:
     if length < 1.5:
         return 0
     telling = sum(1 if word.kind not in (*_PLAIN_KINDS, "action") else 0.4 for word in _words(phrase))
-    return LONG_PHRASE if length >= 3 else 0.8 if telling > 0.9 else 0.4
+    if telling > 0.9:
+        return LONG_PHRASE if length >= 3 else 0.8
+    return 0.4 if telling else 0
 
 
 def _negatives(denials: Iterable[str], claimed: str) -> list[str]:

@@ -83,8 +83,9 @@ def _is_meant(phrase: str, weight: float, prompt: Reading) -> bool:
     """A derived phrase may turn up in a paste, a path or passing talk. The user's own always stand."""
     if phrase.startswith(("/", "$")):
         return calls(prompt.asked, phrase)
-    is_passing = prompt.is_general or (prompt.leaning < 0 and weight >= NEEDS_CONTEXT_BELOW)
-    return holds(prompt.asked, phrase) and (weight >= LONG_PHRASE or not is_passing)
+    is_question = prompt.is_general and weight < LONG_PHRASE
+    is_routine = prompt.leaning < 0 and weight >= NEEDS_CONTEXT_BELOW
+    return holds(prompt.asked, phrase) and not (is_question or is_routine)
 
 
 def settle(verdicts: list[Verdict]) -> list[Verdict]:

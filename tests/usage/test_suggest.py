@@ -126,6 +126,14 @@ def test_a_skills_word_in_routine_work_or_talk_is_not_enough(installed, suggeste
     assert suggested(prompt) == {}
 
 
+def test_a_quoted_phrase_must_say_something(install, suggested):
+    install(
+        "tutor", 'Coach beginners. Use when they say "how do I", "what is this" or "quiz me on recursion".'
+    )
+    assert suggested("how do I deploy our app to Kubernetes?") == {}
+    assert list(suggested("quiz me on recursion before my interview")) == ["tutor"]
+
+
 def test_a_blocked_skill_does_not_hold_back_the_next_best(install, suggested):
     install("pdf-tables", extra="license: CC-BY-NC-4.0\n")
     install("reader", "Read PDF files and extract their text.")
@@ -159,6 +167,15 @@ def test_explain_says_why(cli, installed, triggers, snapshot):
     assert codes.items() >= {"react": "ruled-out", "kubernetes": "no-context", "review": "no-match"}.items()
     assert cli("suggest", prompt, "--explain", "--format", "markdown").out == snapshot
     assert cli("suggest", prompt, "--explain", "--format", "markdown", "--lang", "zh").out == snapshot
+
+
+def test_explain_says_when_a_prompt_reads_as_routine(cli, installed):
+    def reason(prompt):
+        rows = cli("suggest", prompt, "--explain", "--format", "json").data["explanations"]
+        return next(row["reason"] for row in rows if row["skill"] == "review")
+
+    assert "reads as routine" in reason("rename the review variable")
+    assert "reads as routine" not in reason("review this pull request")
 
 
 def test_a_blocked_skill_is_never_suggested(cli, install, suggested):
