@@ -19,7 +19,7 @@ _CUE = re.compile(
 _CHANGES_INTO = re.compile(
     r"\b(?:turn|turns|turning|make|get|put)\b.{1,80}\binto\b|\w (?:to|->|→) \w|[转变成]", re.I
 )
-_MAKES_ITS_OBJECT = ("create", "extract", "render", "visualize", "plan", "animate", "calculate")
+_MAKES_ITS_OBJECT = ("create", "extract", "render", "visualize", "plan", "animate", "calculate", "prepare")
 
 
 class Flow(NamedTuple):
@@ -46,6 +46,7 @@ def _flow(text: str, start: int, end: int, found: Sequence[Mention]) -> Flow:
     actions = [mention for mention in found if mention.concept.kind == "action"]
     action = _main_action(text, actions)
     operation = action.concept if action else None
+    verbs = [mention for mention in actions if mention is action or not _follows_article(text, mention)]
     sides: dict[_Side, list[Concept]] = {"source": [], "target": []}
     cues = list(_CUE.finditer(text, start, end))
     directed = False
@@ -54,7 +55,7 @@ def _flow(text: str, start: int, end: int, found: Sequence[Mention]) -> Flow:
             continue
         cue = next((cue for cue in reversed(cues) if cue.end() <= mention.start), None)
         # A verb of making opens a new phrase: "use this to create slides", "根据笔记生成闪卡".
-        verb = next((verb for verb in reversed(actions) if verb.end <= mention.start), None)
+        verb = next((verb for verb in reversed(verbs) if verb.end <= mention.start), None)
         if cue and verb and verb.end > cue.end():
             cue = None
         side = _side(text, mention, cue.lastgroup if cue else None, verb or action)
@@ -77,12 +78,16 @@ def _main_action(text: str, actions: Sequence[Mention]) -> Mention | None:
         )
 
     def is_verb(mention: Mention) -> bool:
-        before = text[max(0, mention.start - 6) : mention.start].lower().split()[-1:]
-        is_noun = before in (["a"], ["an"], ["the"], ["my"], ["our"], ["this"])
-        return not is_noun and mention.concept.name not in ("automate", "read")
+        return not _follows_article(text, mention) and mention.concept.name not in ("automate", "read")
 
     wanted = [mention for mention in actions if not describes(mention)]
     return next(filter(is_verb, wanted), None) or next(iter(wanted), None)
+
+
+def _follows_article(text: str, mention: Mention) -> bool:
+    """In "a review" and "a tidy report", nothing is being done."""
+    before = text[max(0, mention.start - 6) : mention.start].lower().split()[-1:]
+    return before in (["a"], ["an"], ["the"], ["my"], ["our"], ["this"])
 
 
 def _side(text: str, mention: Mention, cue: str | None, action: Mention | None) -> _Side | None:

@@ -19,6 +19,14 @@ from skillsift.queries.tokens import normalise
 _BACKWARDS = Phrase(
     en="It goes the other way: from {output} to {input}.", zh="方向相反：它是从{output}到{input}。"
 )
+_ONLY_TAKES = Phrase(
+    en="It turns {input} into {output}, and does not make {input}.",
+    zh="它是把 {input} 转成 {output}，并不生成 {input}。",
+)
+_ONLY_MAKES = Phrase(
+    en="It turns {input} into {output}, and does not read {output}.",
+    zh="它是把 {input} 转成 {output}，并不读取 {output}。",
+)
 _OTHER_FORMAT = Phrase(
     en="It is made for {offered}, and does not claim to handle {wanted}.",
     zh="它处理的是 {offered}，没有说能处理 {wanted}。",
@@ -79,7 +87,15 @@ class Objection(NamedTuple):
 
 
 def objection_to(candidate: Candidate) -> Objection | None:
-    checks = (_backwards, _other_format, _other_operation, _ruled_out, _crosses_boundary, _breaks_constraint)
+    checks = (
+        _backwards,
+        _wrong_end,
+        _other_format,
+        _other_operation,
+        _ruled_out,
+        _crosses_boundary,
+        _breaks_constraint,
+    )
     return next(filter(None, (check(candidate) for check in checks)), None)
 
 
@@ -113,6 +129,26 @@ def _backwards(candidate: Candidate) -> Objection | None:
     if not wanted.directed or not (converts or between_formats) or direction(candidate) >= 0:
         return None
     return Objection(_BACKWARDS.format(input=wanted.inputs[0].phrase, output=wanted.outputs[0].phrase))
+
+
+def _wrong_end(candidate: Candidate) -> Objection | None:
+    """A step that names one format has a direction too: a Word-to-Markdown converter makes no Word file."""
+    wanted, name = candidate.brief.flow, candidate.claim.name
+    named = next((flow for flow in flows_of(name, mentions_of(name)) if flow.directed), None)
+    if named is None or wanted.operation is None:
+        return None
+    ends = {"input": named.inputs[0].phrase, "output": named.outputs[0].phrase}
+    made = [thing for thing in wanted.outputs if thing.kind == "format"]
+    taken = [thing for thing in wanted.inputs if thing.name in FILE_FORMATS]
+    claimed = list(claimed_flows(candidate))
+    gives = [thing for flow in claimed for thing in flow.outputs]
+    # Whatever a sentence merely mentions is read as its input, so only a stated direction counts.
+    takes = [thing for flow in claimed if flow.directed for thing in flow.inputs]
+    if wanted.operation.is_a("create", "prepare") and _alike(made, named.inputs) and not _alike(made, gives):
+        return Objection(_ONLY_TAKES.format(**ends))
+    if wanted.operation.is_a("extract", "read") and _alike(taken, named.outputs) and not _alike(taken, takes):
+        return Objection(_ONLY_MAKES.format(**ends))
+    return None
 
 
 def _other_format(candidate: Candidate) -> Objection | None:

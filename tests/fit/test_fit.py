@@ -33,6 +33,20 @@ def test_the_reverse_direction_is_named(library):
     )
 
 
+@pytest.mark.parametrize(
+    ("need", "wrong", "lack", "right"),
+    [
+        ("produce a tidy PDF", "pdf-to-markdown", "does not make PDF", "markdown-to-pdf"),
+        ("生成一份 PDF", "pdf-to-markdown", "does not make PDF", "markdown-to-pdf"),
+        ("extract the headings from a PDF", "markdown-to-pdf", "does not read PDF", "pdf-to-markdown"),
+    ],
+)
+def test_one_format_alone_gives_a_direction(library, need, wrong, lack, right):
+    fits = library.fits(need)
+    assert lack in fits[wrong].reason.en and not fits[wrong].fits
+    assert fits[right].fits
+
+
 def test_another_output_format_is_named(library):
     assert not library.fitting("convert Markdown to Word")
     assert "Word" in library.fits("convert Markdown to Word")["markdown-to-pdf"].reason.zh
