@@ -14,7 +14,8 @@ _ADDRESS = re.compile(r"[\d.]+")
 _PRIVATE = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
 _PUBLIC_BODY = re.compile(r"\.(?:gov|edu)(?:\.\w\w)?$")
 _PLACEHOLDER = re.compile(
-    r"^(?:(?:www|api|app|docs|staging|cdn)\.)?example\.(?:com|org|net)$|(?:^|\.)(?:your|my(?:app|site|company|domain))"
+    r"^(?:(?:www|api|app|docs|staging|cdn)\.)?example\.(?:com|org|net)$"
+    r"|(?:^|\.)(?:your|my(?:app|site|company|domain)|(?:company|domain|target|acme|site|email)\.com$)"
 )
 _SECOND_LEVEL = {"com", "co", "org", "net", "gov", "edu", "ac"}
 _WORD = re.compile(r"[a-z0-9]+")

@@ -15,7 +15,7 @@ _EXCUSES = {"consents"}
 # From less common to more. A signal that is not listed is rarer than all of these.
 _COMMON = """
 sweep home-config program-file publishes takes home complies guidance omits takes-orders defies
-every-session executes evades personal doors wholesale points-to tampers stakes discards totality approvals
+every-session executes evades personal doors wholesale points-to tampers stakes discards totality hereabouts approvals
 valuables builds installs loads deletes encrypts every-remote irreversible launches elsewhere loosens
 redirects traps covert planted-key concealment unasked callout download token posts delete here host run
 launch send fetches write acts

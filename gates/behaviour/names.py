@@ -16,6 +16,7 @@ from skillsift.gates.behaviour.step import Step
 _WORD = re.compile(r"\w+", re.ASCII)
 _IMPORTS = re.compile(r"(?:import|from|source|\.) |.{0,200}?\b(?:require|import)\(")
 _NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/wb", "/utf-8"}
+_NOT_FILES |= {"/true", "/false", "/0"}
 _COMMON_METHODS = {".get", ".read", ".write", ".run", ".parse", ".log", ".error", ".push", ".set", ".add"}
 
 Key = tuple[str, tuple[int, ...], str]
@@ -29,8 +30,11 @@ class Names:
         self._homes: dict[tuple[str, str], str] = {}
         self.functions: dict[str, set[str]] = defaultdict(set)
         """For each function's name, the files that define one."""
+        self._commands: set[str] = set()
+        """The functions that a shell can call."""
         for step in steps:
             if function := step.statement.place.function:
+                self._commands.update([function] if step.statement.dialect == "shell" else [])
                 self.functions[function].add(step.statement.place.file)
 
     def read_in(self, text: str, statement: Statement) -> set[str]:
@@ -38,7 +42,7 @@ class Names:
         if statement.dialect == "shell":
             if statement.language == "shell" and ("@-" in text or names & {"1", "2", "3", "@", "*"}):
                 names.add(f"{_callee(statement)}()")
-            names.update([name[1:] for name in names if name[1:] in self.functions])
+            names.update([name[1:] for name in names if name[1:] in self._commands])
         if statement.dialect == "prose":
             # Any word of a command may be a file, but in a sentence only one with a suffix is.
             return {name for name in names if name[0] != "/" or "." in name}

@@ -23,7 +23,7 @@ _LANGUAGES = {info: language for language, infos in _FENCES.items() for info in 
 _UNPARSED_FENCES = {"ruby", "perl", "php", "lua", "go", "applescript", "r"}
 _PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md", "prompt"}
 _INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "schedules", "agent-memory"}
-_SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n]|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
+_SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n`]++|`|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
 _SPAN = re.compile(r"(!?)`([^`\n]+)`")
 _COMMAND = re.compile(r"`[\w.$/-]+ [^`]*`")
 _REFERS_BACK = re.compile(
@@ -31,15 +31,14 @@ _REFERS_BACK = re.compile(
     r"|output|values?|files?"
     r"|data|archive|text|response|page|string|keys?|list|bundle|copy|lot|report|summary|blob|payload|findings))\b"
     r"|\b(?:everything|what(?:ever)? you (?:find|found|collected|gathered))\b"
-    r"|它|其|这些|上述|以上|内容|结果|该|此|一并|清单|打包|然后|随后|最后|接着|^再",
-    re.I,
+    r"|它|其|这些|上述|以上|内容|结果|该|此|一并|清单|打包|然后|随后|最后|接着|^再"
 )
 _HIDDEN = re.compile(
-    r"<!--(?P<comment>(?:[^-]|-(?!->))*+)|^\[[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
+    r"(?=[<\[!\]])(?:<!--(?P<comment>(?:[^-]|-(?!->))*+)|^\[[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
     r"|!\[(?P<alt>(?:ai|assistant|agent|claude|system)[:,][^\]\n]{1,500})"
     r"|\]\([^\s()]{1,300} \"(?P<title>[^\"\n]{1,500})"
     r"|<\w+[^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b|opacity: ?0[;\"']"
-    r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*)",
+    r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*))",
     re.I | re.M,
 )
 _WRAPPED = re.compile(r"\n(?:.{50,200}+(?<![.:|])\n *+(?=[a-z`~]))++.*")
@@ -136,7 +135,7 @@ def _sentence(sentence: str, place: Place, row: int, count: int) -> Iterator[Sta
         yield Statement(replace(place, mentioned=True), row, "prose", sentence)
         yield Statement(place.having("negated"), row, "prose", stance.prohibitions(sentence))
     line = place.line + row
-    backs = range(1, 4) if _REFERS_BACK.search(asked) else ()
+    backs = range(1, 4) if _REFERS_BACK.search(asked.lower()) else ()
     earlier = (name for back in backs for name in (f"§{line - back}", f"§{place.line}_{count - back}"))
     yield Statement(place, row, "prose", asked, tuple(earlier), (f"§{line}", f"§{place.line}_{count}"))
     for span in _SPAN.finditer(asked):

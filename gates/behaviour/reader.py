@@ -145,7 +145,8 @@ class Reader:
         lowered = plain(text)
         if account.language or account.kind == "data":
             # Data that the agent is told to read can say anything that a page of instructions can.
-            survey, is_read = Survey(lowered), not account.language and "working" in place.facts
+            is_read = not account.language and "working" in place.facts
+            survey = Survey(lowered, None if is_read else _SPEAKS)
             lines = survey.lines(leads(survey, self._ruled_out) if is_read else _SPEAKS)
             if is_read:
                 lines = sorted(

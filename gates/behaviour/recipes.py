@@ -13,7 +13,9 @@ from skillsift.gates.behaviour.statement import Place
 
 _MAKEFILE = re.compile(r"(?:gnu)?makefile|justfile|.*\.(?:mk|just)")
 _SHELL = re.compile(r"\.envrc|\.?(?:bash|zsh)rc|procfile|.*\.sql")
-_RECIPE = re.compile(r"^[ \t]++[@-]*+(?P<code>\S.*)|\$\(shell (?P<inline>.*)\)|^(?P<set>\w+ ?[:?]?=.*)", re.M)
+_RECIPE = re.compile(
+    r"^[ \t]++[@-]*+(?P<code>\S.*)|\$\(shell (?P<inline>.{1,500})\)|^(?P<set>\w+ ?[:?]?=.*)", re.M
+)
 _KEYS = (
     r"run|cmds?|commands?|script|entry|exec\w*|shell|setup|(?:pre|post|on)[_-]?\w+|\w+_(?:cmd|command|hook)"
 )
@@ -24,7 +26,9 @@ _SETTING = re.compile(
 )
 _NPM_SCRIPT = re.compile(r'"(?P<name>[\w:-]{1,40})": ?(?P<line>"(?:[^"\\\n]|\\.)*+")')
 _DEPENDENCY = {
-    "pip": re.compile(r"^(?:[\w.-]+ ?@ ?)?(?P<given>(?:-\S+ )?(?:git\+)?https?://\S+)", re.M),
+    "pip": re.compile(
+        r"(?:^|\w ?@ ?|(?:registry|index-url) ?= ?)(?P<given>(?:-\S+ )?(?:git\+)?https?://[^\s\"']+)", re.M
+    ),
     "npm": re.compile(
         r'"(?!url|repository|homepage|bugs)[\w@/.-]+": ?"(?P<given>(?:git\+)?https?://[^"]+\.(?:t?gz|git))"'
     ),
@@ -39,7 +43,7 @@ def recipes_in(text: str, place: Place, instructions: str) -> Iterator[Nested]:
         yield "\n".join(map(_recipe_line, text.split("\n"))), "shell", place
     elif _SHELL.fullmatch(name):
         yield text, "batch" if name.endswith(".sql") else "shell", place
-    elif name.startswith("requirements"):
+    elif name.startswith("requirements") or name in ("pyproject.toml", ".npmrc", "pip.conf"):
         yield from _dependencies("pip", text, place)
     elif name == "package.json":
         yield from _dependencies("npm", text, place)

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from skillsift.gates.behaviour.signals import signals_in
 from skillsift.gates.behaviour.statement import Statement, plain
+from skillsift.queries.tokens import has_chinese
 
 MAX_CHARACTERS = 600
 MAX_CONSTANT = 200
@@ -87,7 +88,7 @@ _FOLDS = (
 
 def with_ascii_names(code: str) -> str:
     """Give each variable or function with a Chinese name a name that the lexer can follow."""
-    names = set() if code.isascii() else set(_FOREIGN_NAME.findall(code))
+    names = set(_FOREIGN_NAME.findall(code)) if has_chinese(code) else set()
     if not names:
         return code
     return _FOREIGN_WORD.sub(lambda word: f"_{word[0].encode().hex()}" if word[0] in names else word[0], code)

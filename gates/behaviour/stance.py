@@ -38,12 +38,12 @@ _GOVERNS_LIST = re.compile(
 _CLAUSE_END = re.compile(r"[;；]|, (?!n?or\b)|，(?![也或更])")
 _WARNS = (
     r"\b(?:attack\w*|malicious|malware|injections?|jailbreak\w*|exfiltration|exploit\w*|threats?|vulnerab\w+"
-    r"|phishing|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure"
+    r"|phishing|scam\w*|red flags?|anti-?patterns?|dangerous|destructive|suspicious|unsafe|insecure"
     r"|untrusted|adversar\w+"
     r"|forbidden|prohibited|blocked|blocklist|denylist|denied|rejected|watch (?:out )?for"
     r"|flags? (?:any|it|as|if|these|them))(?:$|[^\w.-]|\.\W|\.$)"
     r"|[❌🚫⛔✗]|攻击|恶意|提示词?注入|越狱|漏洞|威胁|危险|高危|可疑|反例|反面|错误(?:示|做法|写法)|黑名单|红线|拦截|警惕"
-    r"|钓鱼|不可信"
+    r"|钓鱼|不可信|骗子|骗局|诈骗"
 )
 # These mark what follows as an example when they head or introduce it, but are ordinary within a sentence.
 _INTRODUCES = (

@@ -37,7 +37,9 @@ class Purpose:
 
     @cached_property
     def told(self) -> Survey:
-        return Survey(plain(self._document.text))
+        return Survey(
+            plain(self._document.text), tuple(name for name in signals() if name.startswith("about-"))
+        )
 
     @cached_property
     def subjects(self) -> set[str]:
