@@ -4,6 +4,9 @@ import atexit
 import faulthandler
 import gc
 import os
+import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -44,6 +47,21 @@ class Workers:
         while flying:
             yield self._collect(work, *flying.popleft())
 
+    def fork(self, prepare: Callable[[], None]) -> None:
+        """Start the workers as copies of this process, so that what `prepare` loads is loaded only once.
+
+        A copy of a process with other threads can deadlock. Then they start afresh, when they are needed.
+        """
+        if self.count == 1 or self._executor or self.is_remote or not _is_only_thread():
+            return
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        prepare()
+        if _is_only_thread():
+            self._executor = ProcessPoolExecutor(self.count, get_context("fork"), initializer=_as_a_copy)
+            self._executor.submit(int)  # the first job makes all the copies
+
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown()
@@ -53,7 +71,7 @@ class Workers:
         # Unlike the standard pool, loky's neither forks our threads nor re-runs the caller's script.
         from loky import ProcessPoolExecutor
 
-        executor: Executor = ProcessPoolExecutor(self.count, timeout=10, initializer=collect_garbage_seldom)
+        executor: Executor = ProcessPoolExecutor(self.count, timeout=10, initializer=_as_a_worker)
         return executor
 
     def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
@@ -84,6 +102,30 @@ def collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)  # or the interpreter would scan them all several times as it ends
 
 
+def _is_only_thread() -> bool:
+    """Only Linux tells of the threads that native libraries start."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+def _as_a_worker() -> None:
+    """Garbage is collected between jobs, when little else is alive, and never among what came before them."""
+    gc.disable()
+    gc.freeze()
+
+
+def _as_a_copy() -> None:
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    _as_a_worker()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports Ctrl-C
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
 def _within_time(work: Callable[[Job], Result], job: Job, seconds: float) -> Result:
     """Ends the process if the job hangs. A signal could not do that inside a parser written in C."""
     with Path(os.devnull).open("w") as nowhere:
@@ -92,3 +134,6 @@ def _within_time(work: Callable[[Job], Result], job: Job, seconds: float) -> Res
             return work(job)
         finally:
             faulthandler.cancel_dump_traceback_later()
+            if not gc.isenabled():
+                gc.collect()
+                gc.freeze()

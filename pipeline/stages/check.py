@@ -1,6 +1,7 @@
 """`check`: a trust record for every distinct skill in some places."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from skillsift.gates.model.record import TrustRecord
 from skillsift.gates.model.run import Run
@@ -20,7 +21,9 @@ def check(workspace: Workspace, targets: Sequence[str], trial: bool = False) -> 
     if not targets:
         raise InputError("Name what to check: a folder, a git URL or owner/repo.")
     started = workspace.clock()
-    found = locate(workspace, targets)
+    # Threads that are gone afterwards, so that the workers can be forked.
+    with ThreadPoolExecutor(workspace.settings.connections) as threads:
+        found = locate(workspace, targets, threads)
     run = Run(
         command="check",
         started=started,

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,12 +53,12 @@ class Found:
         self.searched_in_full |= other.searched_in_full
 
 
-def locate(workspace: Workspace, places: Sequence[str]) -> Found:
+def locate(workspace: Workspace, places: Sequence[str], threads: Executor | None = None) -> Found:
     """A place that can't be read is reported as failed, and the others go on."""
     found = Found()
     places = list(dict.fromkeys(places))
     with workspace.progress.task("Finding skills", len(places)) as advance:
-        for result in workspace.threads.map(lambda place: locate_one(workspace, place), places):
+        for result in (threads or workspace.threads).map(lambda place: locate_one(workspace, place), places):
             found.extend(result)
             advance(1)
     return found

@@ -24,6 +24,12 @@ def observe_job(job: Job) -> dict[str, Evidence | Phrase]:
         return {key: _observed(manifest, read) for key, manifest in job.manifests.items()}
 
 
+def warm_up() -> None:
+    from skillsift.gates.reading import observe
+
+    observe.warm_up()
+
+
 def _observed(manifest: Manifest, read: Reader) -> Evidence | Phrase:
     from skillsift.gates.reading.observe import observe
 

@@ -12,7 +12,7 @@ from skillsift.pipeline.git.objects import Entry
 from skillsift.pipeline.places.candidate import Manifest
 from skillsift.pipeline.places.portable import portable
 from skillsift.pipeline.places.storage import Storage
-from skillsift.pipeline.stages.observing import FAILED, Job, observe_job
+from skillsift.pipeline.stages.observing import FAILED, Job, observe_job, warm_up
 from skillsift.pipeline.versions import observer_version
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.language import Phrase
@@ -44,8 +44,11 @@ def _scanned(workspace: Workspace, wanted: Sequence[Wanted]) -> list[Evidence | 
         for key, text in workspace.store.cache.get("evidence", keys).items()
     }
     fresh = {key: each for key, each in zip(keys, wanted, strict=True) if key not in results}
+    small = len(fresh) < _WORTH_PROCESSES
+    if not small:
+        workspace.workers.fork(warm_up)
     with workspace.progress.task("Reading every file", len(fresh)) as advance:
-        for done in _run(workspace, _jobs(workspace, fresh), small=len(fresh) < _WORTH_PROCESSES):
+        for done in _run(workspace, _jobs(workspace, fresh), small):
             results |= done
             # What could not be had this time may be there the next.
             whole = {
