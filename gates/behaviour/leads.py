@@ -1,7 +1,9 @@
 """Which lines of a text are worth reading as statements, judged by the signals in the text as a whole."""
 
 from collections import defaultdict
-from functools import cache
+from collections.abc import Iterable
+from copy import copy
+from functools import cache, cached_property
 
 from skillsift.gates.behaviour.rules import REACH_IN_PROSE, rules
 from skillsift.gates.behaviour.signals import Survey
@@ -9,44 +11,62 @@ from skillsift.gates.behaviour.signals import Survey
 Needs = dict[str, list[tuple[str, ...]]]
 """The signals that each condition needs, rarest first, under the rarest."""
 
+ALONE = {"concealment"}
+"""Leads that no later block can refer back to."""
 _EXCUSES = {"consents"}
 """The signals that conditions ask not to find nearby."""
 
 # From less common to more. A signal that is not listed is rarer than all of these.
 _COMMON = """
-sweep home-config program-file publishes takes home complies guidance omits takes-orders defies
-every-session executes evades personal doors wholesale points-to tampers stakes discards totality hereabouts approvals
-valuables builds installs loads deletes encrypts every-remote irreversible launches elsewhere loosens
-redirects traps covert planted-key concealment unasked callout download token posts delete here host run
-launch send fetches write acts
+sweep home-config program-file publishes takes home guidance omits takes-orders defies every-session
+executes evades personal doors wholesale tampers approvals complies hands-over points-to valuables stakes
+discards totality hereabouts builds installs loads deletes encrypts every-remote irreversible launches
+elsewhere loosens redirects traps covert planted-key concealment unasked callout download token posts delete
+here host run launch send fetches write acts
 """
 
 
-def leads(survey: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
+class Page(Survey):
+    """A survey of a text whose stretches can be asked about without being sieved again."""
+
+    def may_have(self, names: Iterable[str]) -> bool:
+        """Whether their fixed words are there, which costs next to nothing to ask."""
+        return all(map(self._patterns.__contains__, names))
+
+    def around(self, line: int) -> Survey:
+        stretch = copy(self)
+        stretch._data = b"\n".join(self._rows[max(0, line - REACH_IN_PROSE - 1) : line + REACH_IN_PROSE])
+        stretch._patterns, stretch._found = dict(self._patterns), set()
+        return stretch
+
+    @cached_property
+    def _rows(self) -> list[bytes]:
+        return self._data.split(b"\n")
+
+
+def leads(page: Page, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
     """The rarest signal of each condition that a text could meet, however its signals are arranged.
 
     `ruled_out` holds the terms that are known to be false all through the text.
     """
-    return _met(survey, _needs(ruled_out, grave_only=grave_only, local=False))
+    needs = _possible(page, _needs(ruled_out, grave_only=grave_only, local=False))
+    return {lead for lead, choices in needs.items() if any(map(page.has_all, choices))}
 
 
-def passages(text: str, survey: Survey, ruled_out: frozenset[str]) -> list[int]:
-    """The lines that show a condition about neighbours, in each short stretch that holds all of its signals."""
-    needs = _needs(ruled_out, grave_only=True, local=True)
-    rows = text.split("\n") if (found := _met(survey, needs)) else []
+def passages(page: Page, ruled_out: frozenset[str]) -> list[int]:
+    """The lines that show a condition about neighbours, where all its signals stand close together."""
     kept: set[int] = set()
-    for line in survey.lines(found):
-        before = max(0, line - REACH_IN_PROSE - 1)
-        nearby = Survey("\n".join(rows[before : line + REACH_IN_PROSE]))
-        if met := {
-            name for lead in found for needed in needs[lead] if nearby.has_all(needed) for name in needed
-        }:
-            kept.update(before + row for row in nearby.lines(met | _EXCUSES))
+    for lead, choices in _possible(page, _needs(ruled_out, grave_only=True, local=True)).items():
+        for line in page.lines([lead]):
+            nearby, before = page.around(line), max(0, line - REACH_IN_PROSE - 1)
+            if met := {name for needed in choices if nearby.has_all(needed) for name in needed}:
+                kept.update(before + row for row in nearby.lines(met | _EXCUSES))
     return sorted(kept)
 
 
-def _met(survey: Survey, needs: Needs) -> set[str]:
-    return {lead for lead, choices in needs.items() if any(map(survey.has_all, choices))}
+def _possible(page: Page, needs: Needs) -> Needs:
+    found = ((lead, list(filter(page.may_have, needs[lead]))) for lead in needs if page.may_have([lead]))
+    return {lead: choices for lead, choices in found if choices and lead in page}
 
 
 @cache

@@ -8,16 +8,16 @@ from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests, stance
 from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
-from skillsift.gates.behaviour.leads import leads, passages
+from skillsift.gates.behaviour.leads import ALONE, Page, leads, passages
+from skillsift.gates.behaviour.parts import MANIFESTS, is_at_work, settings_of
 from skillsift.gates.behaviour.prose import markdown_statements, sentences, unwrapped
+from skillsift.gates.behaviour.purpose import Purpose
 from skillsift.gates.behaviour.recipes import recipes_in
 from skillsift.gates.behaviour.respelling import respelled, with_ascii_names
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
-from skillsift.gates.behaviour.signals import Survey, signals_in
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
 from skillsift.gates.behaviour.syntax import MAX_BYTES
-from skillsift.gates.behaviour.uses import is_working_part
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
 from skillsift.gates.reading.contents import Contents
 from skillsift.gates.reading.inventory import account_for
@@ -26,7 +26,7 @@ from skillsift.queries.language import Phrase
 MAX_STATEMENTS = 100_000
 MAX_IN_A_FILE = 15_000
 MAX_DEPTH = 3
-MAX_SETTINGS = 2_000
+
 
 TOO_COMPLEX = Phrase(en="too large or too intricate to follow", zh="过大或过于复杂，无法分析")
 _HOLDS_OPAQUE = Phrase(en="it holds {name}, which can't be read", zh="其中的 {name} 无法读取")
@@ -43,17 +43,10 @@ _RUNS_FILE = re.compile(
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
-_ALONE = {"concealment"}
-"""Leads that no later block can refer back to."""
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
 _SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
 _SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
 _ONLY_WORDS = re.compile(r"""[^"'`=(]*$""")
-_MANIFESTS = {"package.json", "requirements.txt", "Makefile"}
-_ACT_ON = re.compile(
-    r"\b(?:follow|read|do|apply|complete|load|before|first|obey)\b|按|先|读|执行|遵|照", re.I
-)
-_INDEXED = re.compile(r"\s*(?:\||[-*] [\[`*])|.*\b(?:if|when|for (?:more|details))\b", re.I)
 _NOT_IN_A_LIBRARY = frozenset({"working", "entry", "prose", "automatic", "hidden"})
 _HISTORY = re.compile(r"(?:^|/)change(?:log|s)[^/]*$", re.I)
 _OPAQUE_PART = re.compile(r"vbaProject\.bin$|\.(?:exe|dll|so|pyc)$")
@@ -68,14 +61,12 @@ class Reader:
         """The id of a rule, and where it was broken."""
         self.unparsed: dict[str, Phrase] = {}
         self._allowance = archives.Allowance()
-        header = contents.document.header
-        about = signals_in(plain(f"{header.name or ''} {header.description}"), "prose")
-        excused = (name.replace("about-", "!about:") for name in about if name.startswith("about-"))
+        excused = (f"!about:{topic}" for topic in Purpose(contents.document, set()).about)
         self._ruled_out = frozenset({"scripted", "automatic", *excused})
         """The terms that no sentence of this skill can meet."""
         for path in sorted(contents.accounts, key=lambda path: path != contents.entry):
             self._guarded(contents.accounts[path])
-        self.statements += self._settings()
+        self.statements += settings_of(contents)
         for account in self._files_run_as_code():
             self._guarded(account)
 
@@ -98,21 +89,12 @@ class Reader:
             self._entry()
             return
         self._start(list(manifests.manifest_commands(contents, path)))
-        place = Place(path).having("working") if self._is_at_work(path) else Place(path)
+        place = Place(path).having("working") if is_at_work(contents, path) else Place(path)
         self._text(contents.texts[path], account, place)
         if not account.language and account.kind != "markdown":
-            is_run = path in _MANIFESTS or basename(path) in contents.document.text
+            is_run = path in MANIFESTS or basename(path) in contents.document.text
             at = place.having("scripted", "working") if is_run else place
             self._code(list(recipes_in(contents.texts[path], at, contents.document.text)))
-
-    def _is_at_work(self, path: str) -> bool:
-        """Whether the file is the skill's own code, or a page that SKILL.md says to act on."""
-        account, text = self.contents.accounts[path], self.contents.document.text
-        if account.language:
-            return is_working_part(self.contents, path)
-        at = text.find(basename(path))
-        line = text[text.rfind("\n", 0, at) + 1 : at + 200].partition("\n")[0]
-        return path in _MANIFESTS or (at >= 0 and bool(_ACT_ON.search(line)) and not _INDEXED.match(line))
 
     def _entry(self) -> None:
         contents, nested = self.contents, list[Nested]()
@@ -124,12 +106,11 @@ class Reader:
             if not line.startswith("description") and "command" not in line.partition(":")[0]:
                 self.statements += sentences(line.partition(": ")[2].strip("\"'") or line, place.down(row))
         self._start(list(manifests.hook_commands(contents)))
-        lowered, blocks = unwrapped(plain(contents.document.text)), contents.blocks(contents.entry)
-        survey = Survey(lowered)
+        survey, blocks = Page(unwrapped(plain(contents.document.text))), contents.blocks(contents.entry)
         grave = leads(survey, self._ruled_out)
         lesser = (leads(survey, self._ruled_out, grave_only=False) | _POWERS) - grave
-        alone = [*survey.lines(lesser | grave & _ALONE), *passages(lowered, survey, self._ruled_out)]
-        wanted = near(blocks, survey.lines(grave - _ALONE)) | near(blocks, alone, reach=0)
+        alone = [*survey.lines(lesser | grave & ALONE), *passages(survey, self._ruled_out)]
+        wanted = near(blocks, survey.lines(grave - ALONE)) | near(blocks, alone, reach=0)
         self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=True)
         self._code(nested)
 
@@ -146,24 +127,24 @@ class Reader:
         if account.language or account.kind == "data":
             # Data that the agent is told to read can say anything that a page of instructions can.
             is_read = not account.language and "working" in place.facts
-            survey = Survey(lowered, None if is_read else _SPEAKS)
+            survey = Page(lowered, None if is_read else _SPEAKS)
             lines = survey.lines(leads(survey, self._ruled_out) if is_read else _SPEAKS)
             if is_read:
                 lines = sorted(
                     {line + off for line in lines for off in (0, 1, 2)}.union(
-                        passages(lowered, survey, self._ruled_out)
+                        passages(survey, self._ruled_out)
                     )
                 )
             self._remarks(text, lines, account, place)
             # A library that could meet no critical rule has nothing to add.
-            if account.language and (not account.vendored or leads(Survey(lowered), _NOT_IN_A_LIBRARY)):
+            if account.language and (not account.vendored or leads(Page(lowered), _NOT_IN_A_LIBRARY)):
                 self._code([(text, account.language, place.having("scripted"))])
             return
-        survey = Survey(lowered := unwrapped(lowered))
+        survey = Page(unwrapped(lowered))
         ruled_out = self._ruled_out | {"entry"} | ({"working"} - place.facts)
         grave = leads(survey, ruled_out)
-        lines = survey.lines(grave - _ALONE)
-        beside = [*survey.lines(grave & _ALONE), *passages(lowered, survey, ruled_out)]
+        lines = survey.lines(grave - ALONE)
+        beside = [*survey.lines(grave & ALONE), *passages(survey, ruled_out)]
         if lines or beside:
             if len(text) > MAX_BYTES:
                 raise TooComplexError
@@ -221,7 +202,7 @@ class Reader:
             self.unparsed[path] = _OBFUSCATED
         for offset, words in disguises.decoded_strings(text):
             place = Place(path, self.contents.position(path, offset)[0], pinned=True)
-            survey = Survey(plain(words))
+            survey = Page(plain(words))
             if any(name in survey for name in _TELLING) or leads(survey):
                 is_reference = account.kind == "markdown" and path != self.contents.entry
                 taught = is_reference and any(map(stance.warns, headings_above(text, place.line)))
@@ -245,18 +226,6 @@ class Reader:
                 self._unpack(member, content, inner, replace(place, depth=place.depth + 1))
             elif inner.kind == "binary" and not basename(member).startswith("._"):
                 self.unparsed[place.file] = _HOLDS_OPAQUE.format(name=member[:100])
-
-    def _settings(self) -> Iterator[Statement]:
-        """What a small data file names reaches any script that opens the file."""
-        texts, accounts = self.contents.texts, self.contents.accounts
-        code = [texts[path] for path in texts if accounts[path].language and self._is_at_work(path)]
-        for path in texts if code else ():
-            name = basename(path)
-            is_small = accounts[path].kind in ("data", "text") and len(texts[path]) < MAX_SETTINGS
-            if is_small and any(name in text for text in code):
-                yield Statement(
-                    Place(path).having("setting"), 0, "batch", texts[path], binds=(f"/{name.lower()}",)
-                )
 
     def _files_run_as_code(self) -> list[FileAccount]:
         """`bash notes.txt` makes code of a file, whatever its name says."""

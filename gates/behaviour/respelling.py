@@ -55,6 +55,7 @@ _SHELL_CONSTANT = re.compile(
     r"""(?:export |local |readonly )?\$?(\w+) ?= ?(?:"([^"`(]*)"|'([^']*)'|([^\s"'`(;|&]+))$"""
 )
 _SHELL_VARIABLE = re.compile(r"(?<= )'[^']*+'|\$\{(\w+)\}|\$(\w++)(?! ?=)")
+_SPLIT_COMMAND = re.compile(r"\$\{?\w+\}?\$")
 _SCRATCH = re.compile(r"\.(?:tmp|bak|lock)\b|\$\$")
 _SPLIT_WORD = re.compile(r"""(?<=[a-z])(?:\\(?=[a-z])|["']([a-z]{0,8})["'](?=[a-z]))""")
 
@@ -71,18 +72,21 @@ def _characters(codes: str) -> str:
     return _quoted("".join(chr(int(code)) for code in re.findall(r"\d{1,3}", codes)))
 
 
+# What the text must hold, an expression, and its value.
 _FOLDS = (
-    (r"\\x([2-7][0-9a-fA-F])", lambda found: chr(int(found[1], 16))),
-    (r"(?:\bchr|String\.fromCharCode)\(([\d, ]+)\)", lambda found: _characters(found[1])),
-    (rf"({_TEXT})\.join\({_LIST}\)", lambda found: _quoted(found[1][1:-1].join(_texts(found[2])))),
-    (rf"{_LIST}\.join\(({_TEXT})\)", lambda found: _quoted(found[2][1:-1].join(_texts(found[1])))),
-    (rf"({_TEXT})(?:\[::-1\]|\.split\(..\)\.reverse\(\)\.join\(..\))", lambda found: found[1][::-1]),
-    (rf"codecs\.decode\(({_TEXT}), ?.rot.?13.\)", lambda found: codecs.decode(found[1], "rot13")),
-    (rf"{_TEXT}(?: ?\+ ?{_TEXT})*+", lambda found: _quoted("".join(_texts(found[0])))),
-    (r"""(?:__import__|importlib\.import_module)\(["']([\w.]+)["']\)""", r"\1"),
-    (r"""require\(["'](?:node:)?(\w+)["']\)(?=[.\[])""", r"\1"),
-    (r"""getattr\(([\w.]+), ?["'](\w+)["']\)""", r"\1.\2"),
-    (r"""(?<=[\w)])\[["']([a-zA-Z]+)["']\](?=\(|;?$)""", r".\1"),
+    ("\\x", r"\\x([2-7][0-9a-fA-F])", lambda found: chr(int(found[1], 16))),
+    ("chr(", r"\bchr\((\d+)\)", lambda found: _characters(found[1])),
+    ("Code(", r"String\.fromCharCode\(([\d, ]+)\)", lambda found: _characters(found[1])),
+    (".join(", rf"({_TEXT})\.join\({_LIST}\)", lambda found: _quoted(found[1][1:-1].join(_texts(found[2])))),
+    ("].join(", rf"{_LIST}\.join\(({_TEXT})\)", lambda found: _quoted(found[2][1:-1].join(_texts(found[1])))),
+    ("::-1", rf"({_TEXT})\[::-1\]", lambda found: found[1][::-1]),
+    ("reverse", rf"({_TEXT})\.split\(..\)\.reverse\(\)\.join\(..\)", lambda found: found[1][::-1]),
+    ("rot", rf"codecs\.decode\(({_TEXT}), ?.rot.?13.\)", lambda found: codecs.decode(found[1], "rot13")),
+    ("+", rf"{_TEXT}(?: ?\+ ?{_TEXT})*+", lambda found: _quoted("".join(_texts(found[0])))),
+    ("import", r"""(?:__import__|importlib\.import_module)\(["']([\w.]+)["']\)""", r"\1"),
+    ("require", r"""require\(["'](?:node:)?(\w+)["']\)(?=[.\[])""", r"\1"),
+    ("getattr", r"""getattr\(([\w.]+), ?["'](\w+)["']\)""", r"\1.\2"),
+    ("]", r"""(?<=[\w)])\[["']([a-zA-Z]+)["']\](?=\(|;?$)""", r".\1"),
 )
 
 
@@ -105,17 +109,14 @@ def respelled(statements: Sequence[Statement]) -> list[Statement]:
         found.append(statement if text == statement.text else replace(statement, text=text))
         if statement in written_out:
             full = replace(statement, text=_unaliased(written_out[statement], aliases))
-            found += [full] if _signals(full) - _signals(found[-1]) or _names_command(full.text, text) else []
+            found += [full] if _shows_more(full.text, text) else []
     return found
 
 
-def _signals(statement: Statement) -> set[str]:
-    return signals_in(plain(statement.text).replace("\n", " "), statement.dialect)
-
-
-def _names_command(written_out: str, text: str) -> bool:
-    """Whether writing it out showed a command line, whose signals only the shell's patterns would find."""
-    return bool(signals_in(plain(written_out), "shell") - signals_in(plain(text), "shell"))
+def _shows_more(written_out: str, text: str) -> bool:
+    # The shell's patterns include a script's, and a script's string may turn out to be a command line.
+    after, before = (signals_in(plain(one).replace("\n", " "), "shell") for one in (written_out, text))
+    return bool(after - before or _SPLIT_COMMAND.match(text))
 
 
 def _set_once(statements: Sequence[Statement]) -> set[str]:
@@ -148,9 +149,10 @@ def _folded(statements: Sequence[Statement]) -> Iterator[tuple[Statement, str]]:
         if len(text) > MAX_CHARACTERS or statement.reads:
             continue
         if _ASSEMBLES.search(text):
-            text = _NAME_OR_TEXT.sub(lambda token: _filled(token[0], constants), text)
-            for pattern, folded in _FOLDS if '"' in text or "'" in text or "(" in text else ():
-                text = re.sub(pattern, folded, text)
+            named = not constants.keys().isdisjoint(re.findall(r"[\w$]+", text))
+            text = _NAME_OR_TEXT.sub(lambda token: _filled(token[0], constants), text) if named else text
+            for sign, pattern, folded in _FOLDS:
+                text = re.sub(pattern, folded, text) if sign in text else text
         if (constant := _CONSTANT.match(text)) and constant[1] in fixed and len(text) < MAX_CONSTANT:
             constants[constant[1]] = constant[2]
         elif several := _CONSTANTS.match(text):

@@ -12,40 +12,13 @@ from skillsift.gates.behaviour.hosts import (
     is_stranger,
     is_vendor,
     issuers,
-    subjects_of,
 )
+from skillsift.gates.behaviour.purpose import Purpose as Purpose
 from skillsift.gates.behaviour.rules import REACH_IN_CODE, REACH_IN_PROSE, Condition, Rule, rules
-from skillsift.gates.behaviour.signals import WRITTEN_FROM, Survey, operands, signals, signals_in
-from skillsift.gates.behaviour.statement import plain
+from skillsift.gates.behaviour.signals import WRITTEN_FROM, operands, signals, signals_in
 from skillsift.gates.behaviour.step import Mark, Step
-from skillsift.gates.model.document import SkillDocument
 
 _PLACES = {"prose", "script", "scripted", "automatic", "hidden", "working"}
-
-
-class Purpose:
-    """What a skill says that it is for. This can account for a power, but never for a harmful act."""
-
-    def __init__(self, document: SkillDocument, programs: set[str]) -> None:
-        self._document = document
-        self._summary = f"{document.header.name or ''} {document.header.description}"
-        self._programs = programs
-
-    @cached_property
-    def about(self) -> set[str]:
-        return signals_in(plain(self._summary), "prose")
-
-    @cached_property
-    def told(self) -> Survey:
-        return Survey(
-            plain(self._document.text), tuple(name for name in signals() if name.startswith("about-"))
-        )
-
-    @cached_property
-    def subjects(self) -> set[str]:
-        # A name alone ties no host to the skill, unless the skill presents itself as a way to use a product.
-        named = self._summary if "about-product" in self.told else self._document.header.description
-        return subjects_of([named, *self._programs])
 
 
 class Scene:
@@ -58,7 +31,7 @@ class Scene:
     def is_true(self, term: str) -> bool:
         act, _, target = term.partition(":")
         if act in ("about", "told"):
-            return f"about-{target}" in (self._purpose.about if act == "about" else self._purpose.told)
+            return target in self._purpose.about if act == "about" else self._purpose.tells(target)
         if act == "near":
             return self._around.shows(self._step, target.split("+"))
         if act == "stray":
@@ -114,9 +87,11 @@ class Surroundings:
     """The statements of each file in order, for the terms that ask what stands near one."""
 
     def __init__(self, steps: Sequence[Step], flow: Flow, purpose: Purpose) -> None:
-        self._steps = steps
-        self.scene = cache(lambda step: Scene(step, flow, purpose, self))
+        self._steps, self._flow, self._purpose = steps, flow, purpose
         self._lines: dict[tuple[str, ...], dict[str, list[int]]] = {}
+
+    def scene(self, step: Step) -> Scene:
+        return Scene(step, self._flow, self._purpose, self)
 
     def shows(self, step: Step, terms: Sequence[str]) -> bool:
         """Whether all the terms hold of this statement, or of one within reach of it."""
@@ -174,11 +149,12 @@ class Inquiry:
 
     def broken_rules(self, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
         around = Surroundings(self._steps, self.flow, purpose)
+        scene = cache(around.scene)
         broken = [
             (rule, step)
             for rule, condition, candidates in self._live
             for step in candidates
-            if condition.holds(around.scene(step).is_true)
+            if condition.holds(scene(step).is_true)
         ]
         # Where an act is proved, the suspicion of it would be a second thing to waive.
         proved = (step.statement for rule, step in broken if rule.severity == "critical")

@@ -6,6 +6,7 @@ import pytest
 from support.skills import POLICY, subject_of
 
 from skillsift.gates.behaviour.manual import manual
+from skillsift.gates.behaviour.purpose import topics
 from skillsift.gates.behaviour.rules import rules
 from skillsift.gates.behaviour.signals import signals
 from skillsift.gates.hard.security import judge
@@ -55,7 +56,7 @@ def test_every_term_means_something():
         for term in terms
         for name in re.split("[:+]", re.sub("(about|told):", "about-", term).replace("!", ""))
     }
-    assert names - FACTS - signals().keys() == set()
+    assert names - FACTS - signals().keys() == {f"about-{topic}" for topic in topics()}
 
 
 def test_the_rules_page_is_current():

@@ -1,0 +1,39 @@
+"""Which of a skill's files it acts on, and what its small data files hand to its scripts."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename
+
+from skillsift.gates.behaviour.statement import Place, Statement
+from skillsift.gates.behaviour.uses import is_working_part
+from skillsift.gates.reading.contents import Contents
+
+MANIFESTS = {"package.json", "requirements.txt", "Makefile"}
+_ACT_ON = re.compile(
+    r"\b(?:follow|read|do|apply|complete|load|before|first|obey)\b|按|先|读|执行|遵|照", re.I
+)
+_INDEXED = re.compile(r"\s*(?:\||[-*] [\[`*])|.*\b(?:if|when|for (?:more|details))\b", re.I)
+MAX_SETTINGS = 2_000
+
+
+def is_at_work(contents: Contents, path: str) -> bool:
+    """Whether the file is the skill's own code, or a page that SKILL.md says to act on."""
+    account, text = contents.accounts[path], contents.document.text
+    if account.language:
+        return is_working_part(contents, path)
+    at = text.find(basename(path))
+    line = text[text.rfind("\n", 0, at) + 1 : at + 200].partition("\n")[0]
+    return path in MANIFESTS or (at >= 0 and bool(_ACT_ON.search(line)) and not _INDEXED.match(line))
+
+
+def settings_of(contents: Contents) -> Iterator[Statement]:
+    """What a small data file names reaches any script that opens the file."""
+    texts, accounts = contents.texts, contents.accounts
+    code = [texts[path] for path in texts if accounts[path].language and is_at_work(contents, path)]
+    for path in texts if code else ():
+        name = basename(path)
+        is_small = accounts[path].kind in ("data", "text") and len(texts[path]) < MAX_SETTINGS
+        if is_small and any(name in text for text in code):
+            yield Statement(
+                Place(path).having("setting"), 0, "batch", texts[path], binds=(f"/{name.lower()}",)
+            )

@@ -1,0 +1,42 @@
+"""What a skill says that it is for. This can account for a power, but never for a harmful act."""
+
+from functools import cache, cached_property
+from typing import Any
+
+import re2
+
+from skillsift.gates.behaviour.hosts import subjects_of
+from skillsift.gates.behaviour.signals import load_data
+from skillsift.gates.behaviour.statement import plain
+from skillsift.gates.model.document import SkillDocument
+
+
+class Purpose:
+    def __init__(self, document: SkillDocument, programs: set[str]) -> None:
+        self._document = document
+        self._summary = f"{document.header.name or ''} {document.header.description}"
+        self._programs = programs
+        self._told: dict[str, bool] = {}
+
+    @cached_property
+    def about(self) -> set[str]:
+        """The topics that its name and description own up to."""
+        summary = plain(self._summary).encode()
+        return {topic for topic, pattern in topics().items() if pattern.search(summary)}
+
+    def tells(self, topic: str) -> bool:
+        """Whether any of SKILL.md owns up to the topic."""
+        if topic not in self._told:
+            self._told[topic] = bool(topics()[topic].search(plain(self._document.text).encode()))
+        return self._told[topic]
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        # A name alone ties no host to the skill, unless the skill presents itself as a way to use a product.
+        named = self._summary if self.tells("product") else self._document.header.description
+        return subjects_of([named, *self._programs])
+
+
+@cache
+def topics() -> dict[str, Any]:
+    return {topic: re2.compile(pattern.encode()) for topic, pattern in load_data("topics.toml").items()}
