@@ -9,11 +9,12 @@ from skillsift.gates.behaviour.blindspots import blindspots_of
 from skillsift.gates.behaviour.citing import cite
 from skillsift.gates.behaviour.manifests import granted_tools, grants_any_command
 from skillsift.gates.behaviour.powers import powers_of
+from skillsift.gates.behaviour.purpose import Purpose
 from skillsift.gates.behaviour.reader import TOO_COMPLEX, Reader
 from skillsift.gates.behaviour.rules import Rule, rules
 from skillsift.gates.behaviour.step import Step
 from skillsift.gates.behaviour.uses import is_working_part, uses_of
-from skillsift.gates.behaviour.verdicts import Inquiry, Purpose
+from skillsift.gates.behaviour.verdicts import Inquiry
 from skillsift.gates.model.behaviour import Behaviour, Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.gates.reading.contents import Contents

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, dropwhile, islice, pairwise
 from typing import Any, cast
 
 import re2
@@ -80,7 +80,8 @@ class Survey:
 
     def __contains__(self, name: str) -> bool:
         if name in self._patterns and name not in self._found:
-            if any(pattern.test(self._data) for pattern in self._patterns[name]):
+            if left := list(dropwhile(lambda pattern: not pattern.test(self._data), self._patterns[name])):
+                self._patterns[name] = left
                 self._found.add(name)
             else:
                 del self._patterns[name]
