@@ -24,12 +24,20 @@ from skillsift.queries.needs import plan_step
 
 Array = NDArray[np.float64]
 
-AGAINST = ("other_product", "name_absent", "name_unclaimed", "brevity", "summary_length", "generic")
+AGAINST = (
+    "other_product",
+    "name_absent",
+    "name_unclaimed",
+    "brevity",
+    "chinese",
+    "summary_length",
+    "generic",
+)
 """Signals that can only count against a skill. All the others can only count for it."""
 EXTRA = ("multilingual", "reranker")
 ODDS_PER_TENTH = 1.2
 """A tenth of `value` stands for this much in log odds, so a rival within it is at least 30% as likely."""
-SERVED_GAPS = 0.07
+SERVED_GAPS = 0.08
 """The share of served needs that we give up as gaps, in order to refuse the unserved ones."""
 RIDGE = 0.0004
 
@@ -43,6 +51,8 @@ class Case:
     signals: Array
     relevant: NDArray[np.bool_]
     trap: NDArray[np.bool_]
+    is_step: bool
+    """The goals' steps are all served and mostly easy, so they would flatter a count of gaps."""
 
 
 def measure(matcher: Matcher, corpus: Corpus, every: int) -> tuple[list[str], list[Case]]:
@@ -62,9 +72,8 @@ def measure(matcher: Matcher, corpus: Corpus, every: int) -> tuple[list[str], li
             relevant, trap = (
                 np.array([d in group for d in kept]) for group in (labels.relevant, labels.traps)
             )
-            cases.append(
-                Case(zlib.crc32(need["en"].encode()) % 5, bool(labels.relevant), signals, relevant, trap)
-            )
+            fold = zlib.crc32(need["en"].encode()) % 5
+            cases.append(Case(fold, bool(labels.relevant), signals, relevant, trap, "id" not in need))
     return names, cases
 
 
@@ -123,7 +132,7 @@ def fit_enough(cases: list[Case], order: Array, signs: Array) -> Array:
         return x.T @ (share * (chance - y)), x.T @ (x * (share * chance * (1 - chance))[:, None])
 
     weights = newton(slope_and_curve, np.r_[signs, 0])[:-1]
-    bests = [(case.signals @ weights).max() for case in cases if case.served]
+    bests = [(case.signals @ weights).max() for case in cases if case.served and not case.is_step]
     return np.r_[weights, -np.quantile(bests, SERVED_GAPS)]
 
 
@@ -134,7 +143,8 @@ def cross_validate(cases: list[Case], signs: Array) -> str:
         order = fit_order(training, signs)
         enough = fit_enough(training, order, signs)
         for case in (case for case in cases if case.fold == fold):
-            gaps.append((case.served, (case.signals @ enough[:-1]).max() < -enough[-1]))
+            if not case.is_step:
+                gaps.append((case.served, (case.signals @ enough[:-1]).max() < -enough[-1]))
             ranking = case.relevant[np.argsort(-case.signals @ order)]
             hits += [(ranking[0], ranking[:5].any())] if case.served else []
     first, five = np.mean(hits, axis=0)

@@ -27,6 +27,8 @@ def word_signals(candidate: Candidate) -> Signals:
         "direction": float(direction(candidate)),
         # A few words are easily all met by chance.
         "brevity": 1 / max(1, len(wants)),
+        # So are the plain dictionary words that Chinese is put into.
+        "chinese": float(candidate.brief.step.language == "zh"),
     }
 
 

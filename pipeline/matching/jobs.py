@@ -14,7 +14,7 @@ from skillsift.queries.tokens import rows_of
 
 DATA = Path(__file__).with_name("data")
 SHIPPED = DATA / "jobs.npz"
-"""The default encoder's centres, which would add a quarter of a minute to a first run."""
+"""The default encoder's centres, which would add half a minute to a first run."""
 
 _NEAREST = 3
 _TEMPERATURE = 0.03
@@ -51,7 +51,8 @@ def load_centres(vectors: VectorCache) -> Vectors:
 
 
 def likeliest(nearness: Vectors) -> dict[str, float]:
-    """The names of the nearest jobs, with shares that add up to 1."""
+    """The names of the nearest jobs. They share the nearness of the best, so a far guess counts for little."""
     best = np.argsort(-nearness)[:_NEAREST]
     odds = np.exp((nearness[best] - nearness[best[0]]) / _TEMPERATURE)
-    return {all_jobs()[at].name: float(share) for at, share in zip(best, odds / odds.sum(), strict=True)}
+    shares = max(nearness[best[0]], 0) * odds / odds.sum()
+    return {all_jobs()[at].name: float(share) for at, share in zip(best, shares, strict=True)}

@@ -31,7 +31,7 @@ SHORTLIST = 30
 """How many ranked skills `fit` should see. More costs time and seldom finds a better one."""
 
 _BATCH = 50
-_JOB_SHARE = 0.7
+_JOB_SHARE = 1.4
 
 T = TypeVar("T")
 

@@ -39,7 +39,7 @@ class VectorCache:
     def readings(self, texts: Sequence[str]) -> list[Reading]:
         words = (np.frombuffer(packed, dtype=np.int8) for packed in self._stored("words", texts))
         return [
-            Reading(whole, numbers.reshape(-1, len(whole)).astype(np.float32) / _BYTE_SCALE)
+            Reading(whole, np.divide(numbers, _BYTE_SCALE, dtype=np.float32).reshape(-1, len(whole)))
             for whole, numbers in zip(self.wholes(texts), words, strict=True)
         ]
 
