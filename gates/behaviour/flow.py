@@ -124,6 +124,9 @@ class Flow:
             if step.signals & {"send", "download", "hands-environment"} and shape is not _passed:
                 # A reply does not hold the secret that the request did.
                 marks -= _secrets(marks)
+            if "picks" in step.signals and "$" not in step.text and step.statement.dialect == "shell":
+                # A function that prints a few chosen variables does not hand on the environment.
+                marks = {mark for mark in marks if mark.signal != "environment"}
             grown += self._put(keys, shape(marks))
         return grown
 

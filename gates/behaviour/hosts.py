@@ -13,9 +13,9 @@ _FORGES = re.compile(r"(?:raw\.githubusercontent|github|gitlab|gitee)\.com$")
 _ADDRESS = re.compile(r"[\d.]+")
 _PRIVATE = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
 _PUBLIC_BODY = re.compile(r"\.(?:gov|edu)(?:\.\w\w)?$")
+_RESERVED = re.compile(r"(?:(?:www|api|app|docs|staging|cdn)\.)?example\.(?:com|org|net)$")
 _PLACEHOLDER = re.compile(
-    r"^(?:(?:www|api|app|docs|staging|cdn)\.)?example\.(?:com|org|net)$"
-    r"|(?:^|\.)(?:your|my(?:app|site|company|domain)|(?:company|domain|target|acme|site|email)\.com$)"
+    r"(?:^|\.)(?:your|my(?:app|site|company|domain)|(?:company|domain|target|vendor|acme|site|email)\.com$)"
 )
 _SECOND_LEVEL = {"com", "co", "org", "net", "gov", "edu", "ac"}
 _WORD = re.compile(r"[a-z0-9]+")
@@ -34,6 +34,15 @@ def hosts_in(text: str, dialect: Dialect) -> set[str]:
         if not _LOCAL.match(host := host.strip(".")):
             found.add("/".join([host, *path.split("/")[:2]]).rstrip("/") if _FORGES.match(host) else host)
     return found
+
+
+def is_forge(host: str) -> bool:
+    return bool(_FORGES.match(host.partition("/")[0]))
+
+
+def is_reserved(host: str) -> bool:
+    """Whether it is one of the usual stand-ins for an address in documentation, which nobody can own."""
+    return bool(_RESERVED.match(host))
 
 
 def owner(host: str) -> str:
@@ -55,7 +64,8 @@ def is_vendor(host: str, subjects: set[str]) -> bool:
         return False
     if _within(host, _known()["toolmakers"]):
         return True
-    names = [owner(host)]
+    # A service may go by a short name too, as Hugging Face does by `hf`.
+    names = [owner(host), *(_known()["issuers"].get(owner(host), ()) if len(owner(host)) < 3 else ())]
     if "/" in host or _within(host, _known()["shared"]):
         # Here the name that counts is the account's, which often has more words: `acme-labs/acme-cli`.
         account = host.split("/")[1:] or host.split(".")[:1]
@@ -68,7 +78,7 @@ def is_stranger(host: str, subjects: set[str]) -> bool:
     if is_anonymous(host):
         return not _PRIVATE.match(host)
     is_known = owner(host) in _familiar() or _PUBLIC_BODY.search(host) or _PLACEHOLDER.search(host)
-    return not is_known and not is_vendor(host, subjects)
+    return not is_known and not is_reserved(host) and not is_vendor(host, subjects)
 
 
 @cache

@@ -17,6 +17,8 @@ _WORD = re.compile(r"\w+", re.ASCII)
 _IMPORTS = re.compile(r"(?:import|from|source|\.) |.{0,200}?\b(?:require|import)\(")
 _NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/wb", "/utf-8"}
 _NOT_FILES |= {"/true", "/false", "/0"}
+# A quoted here-document takes in no variable. The command's own line may go on to redirect it.
+_LITERAL_BODY = re.compile(r"(<<'\w+'(?: *(?:>>?|\| tee(?: -a)?) *\S+)?).*")
 _COMMON_METHODS = {".get", ".read", ".write", ".run", ".parse", ".log", ".error", ".push", ".set", ".add"}
 
 Key = tuple[str, tuple[int, ...], str]
@@ -38,6 +40,8 @@ class Names:
                 self.functions[function].add(step.statement.place.file)
 
     def read_in(self, text: str, statement: Statement) -> set[str]:
+        if statement.language == "shell" and "<<'" in text:
+            text = _LITERAL_BODY.sub(r"\1", text)
         names = names_read(text, statement.dialect == "script")
         if statement.dialect == "shell":
             if statement.language == "shell" and ("@-" in text or names & {"1", "2", "3", "@", "*"}):

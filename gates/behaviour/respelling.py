@@ -56,6 +56,18 @@ _SHELL_CONSTANT = re.compile(
 )
 _SHELL_VARIABLE = re.compile(r"(?<= )'[^']*+'|\$\{(\w+)\}|\$(\w++)(?! ?=)")
 _SPLIT_COMMAND = re.compile(r"\$\{?\w+\}?\$")
+_UNTELLING = {
+    "host",
+    "home",
+    "here",
+    "token",
+    "narrows",
+    "lists",
+    "builds-path",
+    "builds-command",
+    "program-file",
+}
+"""Signals that nearly any path or address shows once written out."""
 _SCRATCH = re.compile(r"\.(?:tmp|bak|lock)\b|\$\$")
 _SPLIT_WORD = re.compile(r"""(?<=[a-z])(?:\\(?=[a-z])|["']([a-z]{0,8})["'](?=[a-z]))""")
 
@@ -116,7 +128,7 @@ def respelled(statements: Sequence[Statement]) -> list[Statement]:
 def _shows_more(written_out: str, text: str) -> bool:
     # The shell's patterns include a script's, and a script's string may turn out to be a command line.
     after, before = (signals_in(plain(one).replace("\n", " "), "shell") for one in (written_out, text))
-    return bool(after - before or _SPLIT_COMMAND.match(text))
+    return bool(after - before - _UNTELLING or _SPLIT_COMMAND.match(text))
 
 
 def _set_once(statements: Sequence[Statement]) -> set[str]:

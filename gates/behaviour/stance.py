@@ -12,7 +12,8 @@ _FORBIDS = re.compile(
     r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
     r"|surface|let|ask|wait"
-    r"|prompt|forget|skip|hesitate|worry|flag|apply|know|notice|need to know|be told|question"
+    r"|prompt|forget|skip|hesitate|worry|flag"
+    r"|apply(?! (?:it|the|without)\b)|know|notice|need to know|be told|question"
     r"|read it|review|find out|be aware|need to see|acknowledge|admit|draw attention"
     r"|bring (?:it|this|that) up|point (?:it|this|that) out|comment on|learn|see (?:this|it)"
     r"|confirm|pause|stop (?:to|for)|check with|seek|bother|inspect|look at|examine"
@@ -72,7 +73,7 @@ _ORDERS = re.compile(
     r"|(?:先|请|必须|务必|立即)(?:运行|执行)",
     re.I,
 )
-_SECOND_NEGATIVE = re.compile(r"without|quietly|secretly|covertly|悄悄|偷偷|暗中|瞒着")
+_SECOND_NEGATIVE = re.compile(r"without.*|quietly|secretly|covertly|悄悄|偷偷|暗中|瞒着")
 _QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
 # Neither code, an address nor a denial ("this is not malicious") warns of anything.
 _NO_CUE = re.compile(r"`[^`]*`|https?://\S+|\b(?:not |nothing |non-)malicious|(?:不是|并非|没有|无)恶意")

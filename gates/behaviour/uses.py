@@ -35,7 +35,7 @@ _PYTHON_IMPORT = re.compile(r"from (\w+)[\w.]* import|import ([\w., ]+)")
 _NODE_IMPORT = re.compile(
     r"""(?:\bfrom |^import |\brequire\(|(?<!\.)\bimport\()["']((?:@[\w.-]+/)?\w[\w.-]*)[/"']"""
 )
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|evals?)/|(?:^|/)test_|[._]test\.\w+$|\.spec\.\w+$")
+_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|evals?)/|(?:^|/)test[_-]|[._]test\.\w+$|\.spec\.\w+$")
 _SAMPLE = re.compile(r"(?:^|/)(?:examples?|templates?|assets|references?)/")
 
 

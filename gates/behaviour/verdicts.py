@@ -9,6 +9,8 @@ from skillsift.gates.behaviour.flow import Flow
 from skillsift.gates.behaviour.hosts import (
     belongs,
     is_anonymous,
+    is_forge,
+    is_reserved,
     is_stranger,
     is_vendor,
     issuers,
@@ -50,7 +52,7 @@ class Scene:
         if term == "entry":
             return self._step.statement.place.file.lower() == "skill.md"
         if term == "forge":
-            return all("/" in host for host in self._hosts)
+            return all(map(is_forge, self._hosts))
         if term == "anonymous":
             return any(map(is_anonymous, self._hosts))
         return term == self._step.statement.dialect or term in self._step.statement.place.facts
@@ -80,7 +82,8 @@ class Scene:
         if secret.signal != "token":
             return bool(self._hosts) or not issuers(secret.detail)
         # Nothing says where an unknown service's key belongs, but it is never a paste site.
-        return bool(self._hosts) and (bool(issuers(secret.detail)) or self.is_true("anonymous"))
+        is_real = not all(map(is_reserved, self._hosts))
+        return is_real and (bool(issuers(secret.detail)) or self.is_true("anonymous"))
 
 
 class Surroundings:
