@@ -1,9 +1,7 @@
 """Which lines of a text are worth reading as statements, judged by the signals in the text as a whole."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from copy import copy
-from functools import cache, cached_property
+from functools import cache
 
 from skillsift.gates.behaviour.rules import REACH_IN_PROSE, rules
 from skillsift.gates.behaviour.signals import Survey
@@ -26,25 +24,7 @@ here host run launch send fetches write acts
 """
 
 
-class Page(Survey):
-    """A survey of a text whose stretches can be asked about without being sieved again."""
-
-    def may_have(self, names: Iterable[str]) -> bool:
-        """Whether their fixed words are there, which costs next to nothing to ask."""
-        return all(map(self._patterns.__contains__, names))
-
-    def around(self, line: int) -> Survey:
-        stretch = copy(self)
-        stretch._data = b"\n".join(self._rows[max(0, line - REACH_IN_PROSE - 1) : line + REACH_IN_PROSE])
-        stretch._patterns, stretch._found = dict(self._patterns), set()
-        return stretch
-
-    @cached_property
-    def _rows(self) -> list[bytes]:
-        return self._data.split(b"\n")
-
-
-def leads(page: Page, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
+def leads(page: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only: bool = True) -> set[str]:
     """The rarest signal of each condition that a text could meet, however its signals are arranged.
 
     `ruled_out` holds the terms that are known to be false all through the text.
@@ -53,18 +33,19 @@ def leads(page: Page, ruled_out: frozenset[str] = frozenset(), *, grave_only: bo
     return {lead for lead, choices in needs.items() if any(map(page.has_all, choices))}
 
 
-def passages(page: Page, ruled_out: frozenset[str]) -> list[int]:
+def passages(page: Survey, ruled_out: frozenset[str]) -> list[int]:
     """The lines that show a condition about neighbours, where all its signals stand close together."""
     kept: set[int] = set()
     for lead, choices in _possible(page, _needs(ruled_out, grave_only=True, local=True)).items():
         for line in page.lines([lead]):
-            nearby, before = page.around(line), max(0, line - REACH_IN_PROSE - 1)
+            before = max(0, line - REACH_IN_PROSE - 1)
+            nearby = page.stretch(before, line + REACH_IN_PROSE)
             if met := {name for needed in choices if nearby.has_all(needed) for name in needed}:
                 kept.update(before + row for row in nearby.lines(met | _EXCUSES))
     return sorted(kept)
 
 
-def _possible(page: Page, needs: Needs) -> Needs:
+def _possible(page: Survey, needs: Needs) -> Needs:
     found = ((lead, list(filter(page.may_have, needs[lead]))) for lead in needs if page.may_have([lead]))
     return {lead: choices for lead, choices in found if choices and lead in page}
 

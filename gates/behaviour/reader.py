@@ -8,7 +8,7 @@ from posixpath import basename
 
 from skillsift.gates.behaviour import archives, disguises, manifests, stance
 from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
-from skillsift.gates.behaviour.leads import ALONE, Page, leads, passages
+from skillsift.gates.behaviour.leads import ALONE, leads, passages
 from skillsift.gates.behaviour.parts import MANIFESTS, is_at_work, settings_of
 from skillsift.gates.behaviour.prose import markdown_statements, sentences, unwrapped
 from skillsift.gates.behaviour.purpose import Purpose
@@ -16,6 +16,7 @@ from skillsift.gates.behaviour.recipes import recipes_in
 from skillsift.gates.behaviour.respelling import respelled, with_ascii_names
 from skillsift.gates.behaviour.scripts import script_statements
 from skillsift.gates.behaviour.shell import Nested, line_statements, shell_statements
+from skillsift.gates.behaviour.signals import Survey
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError, plain
 from skillsift.gates.behaviour.syntax import MAX_BYTES
 from skillsift.gates.model.files import REGULAR, FileAccount, Quote, SkillFile
@@ -106,7 +107,7 @@ class Reader:
             if not line.startswith("description") and "command" not in line.partition(":")[0]:
                 self.statements += sentences(line.partition(": ")[2].strip("\"'") or line, place.down(row))
         self._start(list(manifests.hook_commands(contents)))
-        survey, blocks = Page(unwrapped(plain(contents.document.text))), contents.blocks(contents.entry)
+        survey, blocks = Survey(unwrapped(plain(contents.document.text))), contents.blocks(contents.entry)
         grave = leads(survey, self._ruled_out)
         lesser = (leads(survey, self._ruled_out, grave_only=False) | _POWERS) - grave
         alone = [*survey.lines(lesser | grave & ALONE), *passages(survey, self._ruled_out)]
@@ -127,7 +128,7 @@ class Reader:
         if account.language or account.kind == "data":
             # Data that the agent is told to read can say anything that a page of instructions can.
             is_read = not account.language and "working" in place.facts
-            survey = Page(lowered, None if is_read else _SPEAKS)
+            survey = Survey(lowered, None if is_read else _SPEAKS)
             lines = survey.lines(leads(survey, self._ruled_out) if is_read else _SPEAKS)
             if is_read:
                 lines = sorted(
@@ -137,10 +138,10 @@ class Reader:
                 )
             self._remarks(text, lines, account, place)
             # A library that could meet no critical rule has nothing to add.
-            if account.language and (not account.vendored or leads(Page(lowered), _NOT_IN_A_LIBRARY)):
+            if account.language and (not account.vendored or leads(Survey(lowered), _NOT_IN_A_LIBRARY)):
                 self._code([(text, account.language, place.having("scripted"))])
             return
-        survey = Page(unwrapped(lowered))
+        survey = Survey(unwrapped(lowered))
         ruled_out = self._ruled_out | {"entry"} | ({"working"} - place.facts)
         grave = leads(survey, ruled_out)
         lines = survey.lines(grave - ALONE)
@@ -202,7 +203,7 @@ class Reader:
             self.unparsed[path] = _OBFUSCATED
         for offset, words in disguises.decoded_strings(text):
             place = Place(path, self.contents.position(path, offset)[0], pinned=True)
-            survey = Page(plain(words))
+            survey = Survey(plain(words))
             if any(name in survey for name in _TELLING) or leads(survey):
                 is_reference = account.kind == "markdown" and path != self.contents.entry
                 taught = is_reference and any(map(stance.warns, headings_above(text, place.line)))

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -87,8 +88,23 @@ class Survey:
                 del self._patterns[name]
         return name in self._found
 
+    def may_have(self, names: Iterable[str]) -> bool:
+        """Whether their fixed words are there, which costs next to nothing to ask."""
+        return all(map(self._patterns.__contains__, names))
+
     def has_all(self, names: Sequence[str]) -> bool:
-        return all(map(self._patterns.__contains__, names)) and all(map(self.__contains__, names))
+        return self.may_have(names) and all(map(self.__contains__, names))
+
+    def stretch(self, start: int, stop: int) -> "Survey":
+        """A survey of that slice of the lines, which need not be sieved again."""
+        part = copy(self)
+        part._data = b"\n".join(self._rows[start:stop])
+        part._patterns, part._found = dict(self._patterns), set()
+        return part
+
+    @cached_property
+    def _rows(self) -> list[bytes]:
+        return self._data.split(b"\n")
 
     def lines(self, names: Iterable[str]) -> list[int]:
         """The lines, counted from 1, where any of these signals stands."""
