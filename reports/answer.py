@@ -1,5 +1,6 @@
 """The top of a `vet` report: what to install, what is held or missing, and what to decide."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -132,12 +133,24 @@ class Answer:
         return [Item(about(strong(record.name), ask)) for record in records for ask in decisions(record)]
 
     def _cautions(self) -> list[Item]:
-        items = [Item(clash) for clash in self.stack.clashes]
+        items = [*self._loose_matches(), *(Item(clash) for clash in self.stack.clashes)]
         for record in (self.records[skill.identity] for skill in self.chosen):
             found = [Item(waived(waiver)) for waiver in record.waivers]
             found += finding_items(serious(record), record, self.view)
             items += [Item(about(strong(record.name), item.text), item.blocks) for item in found]
         return items
+
+    def _loose_matches(self) -> Iterator[Item]:
+        for skill in self.chosen:
+            matches = [(at, match) for at in skill.steps for match in self.run.steps[at].matches]
+            if loose := [at for at, match in matches if match.identity == skill.identity and match.is_loose]:
+                record = self.records[skill.identity]
+                warning = say(
+                    "Only a loose match for {needs}. Check that it does this job.",
+                    "与{needs}只是大致相关，请先确认它能否胜任。",
+                    needs=self._needs(*loose),
+                )
+                yield Item(about(strong(record.name), warning), [Paragraph(shortened(record.description))])
 
     def _held(self) -> list[Item]:
         by_skill: dict[str, list[Held]] = {}

@@ -40,6 +40,11 @@ class Match(Value):
     """For a rival of the step's primary."""
     track_record: TrackRecord | None = None
 
+    @property
+    def is_loose(self) -> bool:
+        """On the tuning needs, a best match this weak is the right skill only about half the time."""
+        return self.fit < 0.3
+
 
 class SetAside(Value):
     identity: str

@@ -51,7 +51,7 @@ def load_centres(vectors: VectorCache) -> Vectors:
 
 
 def likeliest(nearness: Vectors) -> dict[str, float]:
-    """The names of the nearest jobs. They share the nearness of the best, so a far guess counts for little."""
+    """The nearest jobs' names. They share the nearness of the best, so a far guess counts for little."""
     best = np.argsort(-nearness)[:_NEAREST]
     odds = np.exp((nearness[best] - nearness[best[0]]) / _TEMPERATURE)
     shares = max(nearness[best[0]], 0) * odds / odds.sum()

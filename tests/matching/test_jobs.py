@@ -49,6 +49,7 @@ def test_shipped_centres_serve_only_the_encoder_that_made_them(
 @pytest.mark.live
 def test_the_real_model_takes_the_shipped_centres_and_reads_a_symptom():
     library = Library(models="default")
-    assert library.fitting("I need what was said in this recording written down")[0].endswith("transcriber")
+    best = library.rank("employers keep ignoring me when I apply")[0]
+    assert library.names[best.digest] == "resume-tailor" and best.by_job > 0
     cached = (library.settings.cache_dir / "matching").glob("readings-*")
     assert sum(file.stat().st_size for file in cached) < 2_000_000
