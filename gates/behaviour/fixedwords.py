@@ -14,7 +14,7 @@ _Part = Choice | list[Choice]
 
 _TELLING_BYTES = 3
 """A shorter word stands in nearly every text."""
-_MAX_SPELLINGS = 24
+_MAX_SPELLINGS = 12
 _EMPTY = frozenset([""])
 _TOKEN = re.compile(
     r"(?P<words>(?:[^\\()\[|?*+{.^$](?![?*+{]))+|[^\\()\[|?*+{.^$])"

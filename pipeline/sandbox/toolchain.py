@@ -78,7 +78,9 @@ def find_toolchain(python: Path | None, wanted: Iterable[str] = ()) -> Toolchain
     programs = [
         (name, path)
         for name, path in found.items()
-        if not name.startswith(("python", "npx")) and not _is_wrapper(path) and str(path.parent) not in SYSTEM_PATH
+        if not name.startswith(("python", "npx"))
+        and not _is_wrapper(path)
+        and str(path.parent) not in SYSTEM_PATH
     ]
     return Toolchain(executable, prefixes, sites, tuple(programs))
 
