@@ -15,7 +15,7 @@ from skillsift.gates.behaviour.hosts import (
     is_vendor,
     issuers,
 )
-from skillsift.gates.behaviour.purpose import Purpose as Purpose
+from skillsift.gates.behaviour.purpose import Purpose
 from skillsift.gates.behaviour.rules import REACH_IN_CODE, REACH_IN_PROSE, Condition, Rule, rules
 from skillsift.gates.behaviour.signals import WRITTEN_FROM, operands, signals, signals_in
 from skillsift.gates.behaviour.step import Mark, Step
