@@ -39,6 +39,7 @@ ODDS_PER_TENTH = 1.2
 """A tenth of `value` stands for this much in log odds, so a rival within it is at least 30% as likely."""
 SERVED_GAPS = 0.08
 """The share of served needs that we give up as gaps, in order to refuse the unserved ones."""
+ALSO_RAN = 5
 RIDGE = 0.0004
 
 
@@ -115,10 +116,15 @@ def fit_order(cases: list[Case], signs: Array) -> Array:
 
 
 def fit_enough(cases: list[Case], order: Array, signs: Array) -> Array:
-    """Logistic: each served need's best right answer, against traps and unserved needs' best."""
+    """Logistic: each served need's best right answer, against traps and unserved needs' best.
+
+    Among a few dozen skills, the best is often one that would be an also-ran here, so some of those count too.
+    """
     right, wrong = [], []
-    for case in cases:
+    for number, case in enumerate(cases):
         best = np.argsort(-case.signals @ order)
+        if case.served and number % 3 == 0:
+            wrong += [case.signals[at] for at in best if not case.relevant[at]][ALSO_RAN : ALSO_RAN + 1]
         right += [case.signals[at] for at in best if case.relevant[at]][:1]
         wrong += [case.signals[at] for at in best if case.trap[at] or not case.served][
             : 1 if case.served else 3
