@@ -9,6 +9,7 @@ import argparse
 import resource
 import time
 from pathlib import Path
+from statistics import mean
 
 from matching_corpus import load_corpus, rows
 
@@ -22,7 +23,7 @@ from skillsift.queries.terms import in_english, terms_of
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="+", help="folders of OWNER/NAME checkouts")
-    parser.add_argument("--needs", type=int, default=20, help="how many, each in both languages")
+    parser.add_argument("--needs", type=int, default=50, help="how many, each in both languages")
     options = parser.parse_args()
     settings = load_settings()
     store = Store(settings.home)
@@ -35,15 +36,18 @@ def main() -> None:
     matcher.add(corpus.keys)
     print(f"{corpus.files} files, {len(corpus.keys)} distinct; matching: {matcher.mode}")
     print(f"Loading, and indexing what was new: {time.process_time() - started:.1f} CPU s")
-    for title in ("First pass, embedding any new passages", "Warm"):
+    costs = []
+    for need in needs:
+        # No search may lean on what this process remembers of an earlier one.
+        terms_of.cache_clear()
+        in_english.cache_clear()
         started = time.process_time()
-        for need in needs:
-            # Neither pass may lean on what this process remembers of an earlier search.
-            terms_of.cache_clear()
-            in_english.cache_clear()
-            step = plan_step(need)
-            matcher.fit(step, matcher.rank(step, corpus.keys, SHORTLIST))
-        print(f"{title}: {(time.process_time() - started) / len(needs):.3f} CPU s a need")
+        step = plan_step(need)
+        matcher.fit(step, matcher.rank(step, corpus.keys, SHORTLIST))
+        costs.append(time.process_time() - started)
+    first, *warm = costs
+    print(f"The first search, which loads the vectors: {first:.3f} CPU s")
+    print(f"{len(warm)} more, each for a new need: mean {mean(warm):.3f} CPU s, slowest {max(warm):.3f}")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 

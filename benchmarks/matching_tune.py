@@ -118,7 +118,7 @@ def fit_order(cases: list[Case], signs: Array) -> Array:
 def fit_enough(cases: list[Case], order: Array, signs: Array) -> Array:
     """Logistic: each served need's best right answer, against traps and unserved needs' best.
 
-    Among a few dozen skills, the best is often one that would be an also-ran here, so some of those count too.
+    Among a few dozen skills, the best would often be an also-ran here, so some of those count as wrong.
     """
     right, wrong = [], []
     for number, case in enumerate(cases):

@@ -20,6 +20,13 @@ _CHANGES_INTO = re.compile(
     r"\b(?:turn|turns|turning|make|get|put)\b.{1,80}\binto\b|\w (?:to|->|→) \w|[转变成]", re.I
 )
 _MAKES_ITS_OBJECT = ("create", "extract", "render", "visualize", "plan", "animate", "calculate", "prepare")
+VAGUE_VERBS = ("convert", "organize", "extract")
+_NAMED_CHANGES = (
+    ("audio", "text", "transcribe"),
+    ("video", "text", "transcribe"),
+    ("image", "text", "OCR"),
+    ("text", "audio", "text to speech"),
+)
 
 
 class Flow(NamedTuple):
@@ -65,7 +72,15 @@ def _flow(text: str, start: int, end: int, found: Sequence[Mention]) -> Flow:
     both = bool(sides["source"] and sides["target"])
     if operation is None and both and _CHANGES_INTO.search(text, start, end):
         operation = concept("convert")
+    if both and (operation is None or operation.name in VAGUE_VERBS):
+        operation = _named_change(sides["source"][0], sides["target"][0]) or operation
     return Flow(tuple(sides["source"]), operation, tuple(sides["target"]), directed and both)
+
+
+def _named_change(source: Concept, target: Concept) -> Concept | None:
+    """Turning a recording into text has a name of its own, which is the word that skills use."""
+    names = (name for start, end, name in _NAMED_CHANGES if source.is_a(start) and target.name == end)
+    return next(map(concept, names), None)
 
 
 def _main_action(text: str, actions: Sequence[Mention]) -> Mention | None:

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from skillsift.gates.fit.keys import Passage, keys_of
 from skillsift.gates.fit.outline import Claim, claim_of, plain
 from skillsift.gates.fit.wants import Brief, Want
 from skillsift.gates.model.document import SkillDocument
 from skillsift.gates.model.files import Quote
+from skillsift.queries.language import Phrase
 from skillsift.queries.terms import Term, terms_of
 from skillsift.queries.tokens import mostly_chinese
 
@@ -18,6 +20,11 @@ _EXTRACT_SENTENCES = 2
 _MAX_EXTRACT = 300
 _MAX_QUOTE = 200
 _CLAUSE = re.compile(r"[^,;，；、]+[,;，；、]*")
+
+
+class Objection(NamedTuple):
+    reason: Phrase
+    quotes: tuple[Quote, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,17 @@
 """The plain reasons why a skill that sounds right does not serve a step."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from skillsift.gates.fit.candidate import Candidate, quoted, share_met
+from skillsift.gates.fit.candidate import Candidate, Objection, quoted, share_met
+from skillsift.gates.fit.direction import backwards, other_format, wrong_end
 from skillsift.gates.fit.keys import keys_of
 from skillsift.gates.fit.outline import denials_in
-from skillsift.gates.fit.wants import listed, wants_of
-from skillsift.gates.model.files import Quote
-from skillsift.queries.flow import Flow, flows_of
-from skillsift.queries.glossary import Concept
+from skillsift.gates.fit.wants import wants_of
 from skillsift.queries.language import Phrase
 from skillsift.queries.needs import READS, WRITES, is_positive
-from skillsift.queries.terms import mentions_of, terms_of
+from skillsift.queries.terms import terms_of
 from skillsift.queries.tokens import normalise
 
-_BACKWARDS = Phrase(
-    en="It goes the other way: from {output} to {input}.", zh="方向相反：它是从{output}到{input}。"
-)
-_ONLY_TAKES = Phrase(
-    en="It turns {input} into {output}, and does not make {input}.",
-    zh="它是把 {input} 转成 {output}，并不生成 {input}。",
-)
-_ONLY_MAKES = Phrase(
-    en="It turns {input} into {output}, and does not read {output}.",
-    zh="它是把 {input} 转成 {output}，并不读取 {output}。",
-)
-_OTHER_FORMAT = Phrase(
-    en="It is made for {offered}, and does not claim to handle {wanted}.",
-    zh="它处理的是 {offered}，没有说能处理 {wanted}。",
-)
-NEVER_MENTIONS = Phrase(en="It never mentions {words}.", zh="它完全没有提到{words}。")
-_OTHER_OUTPUT = Phrase(en="It gives {offered}, not {wanted}.", zh="它输出的是 {offered}，不是 {wanted}。")
 _OTHER_OPERATION = Phrase(
     en="Nothing in it says that it can {operation}.", zh="它没有任何内容表明能{operation}。"
 )
@@ -51,23 +30,6 @@ _NEEDS_SERVICE = Phrase(
 )
 _BREAKS_LIMIT = Phrase(en="It goes against the constraint “{limit}”.", zh="它不符合限制条件“{limit}”。")
 
-FILE_FORMATS = (
-    "PDF",
-    "Word",
-    "Excel",
-    "CSV",
-    "PowerPoint",
-    "Markdown",
-    "HTML",
-    "EPUB",
-    "LaTeX",
-    "SVG",
-    "JSON",
-    "YAML",
-    "XML",
-    "GIF",
-)
-
 _DISTINCT_OPERATIONS = (
     "translate", "transcribe", "OCR", "compress", "resize", "redact", "encrypt", "sign", "rename", "merge",
     "deploy", "download", "reconcile", "back up", "fill", "print",
@@ -81,100 +43,17 @@ _OFFLINE = re.compile(r"(?i)\b(?:offline|local(?:ly)?|on[- ]device)\b|本地|离
 _DENIED = re.compile(r"(?i)\b(?:without|no|not|never)\b[^,.;]*|(?:无需|不需要|不用|不依赖)[^,.;。]*")
 
 
-class Objection(NamedTuple):
-    reason: Phrase
-    quotes: tuple[Quote, ...] = ()
-
-
 def objection_to(candidate: Candidate) -> Objection | None:
     checks = (
-        _backwards,
-        _wrong_end,
-        _other_format,
+        backwards,
+        wrong_end,
+        other_format,
         _other_operation,
         _ruled_out,
         _crosses_boundary,
         _breaks_constraint,
     )
     return next(filter(None, (check(candidate) for check in checks)), None)
-
-
-def claimed_flows(candidate: Candidate) -> Iterator[Flow]:
-    for text in (candidate.claim.name, candidate.claim.text):
-        yield from flows_of(text, mentions_of(text))
-
-
-def _alike(wanted: Sequence[Concept], offered: Sequence[Concept]) -> Concept | None:
-    things = [thing for thing in offered if thing.name not in ("file", "document", "text", "data")]
-    return next((one for one in wanted if any(one.is_a(o.name) or o.is_a(one.name) for o in things)), None)
-
-
-def direction(candidate: Candidate) -> int:
-    """1 if the skill claims to go the step's way, -1 if it claims only the reverse, else 0."""
-    wanted = candidate.brief.flow
-    inputs = [thing for thing in wanted.inputs if thing not in wanted.outputs]
-    outputs = [thing for thing in wanted.outputs if thing not in wanted.inputs]
-    flows = list(claimed_flows(candidate))
-    if any(_alike(inputs, flow.inputs) and _alike(outputs, flow.outputs) for flow in flows):
-        return 1
-    return -any(f.directed and _alike(inputs, f.outputs) and _alike(outputs, f.inputs) for f in flows)
-
-
-def _backwards(candidate: Candidate) -> Objection | None:
-    wanted = candidate.brief.flow
-    converts = wanted.operation is not None and wanted.operation.is_a(
-        "convert", "create", "extract", "translate"
-    )
-    between_formats = all(any(t.kind == "format" for t in side) for side in (wanted.inputs, wanted.outputs))
-    if not wanted.directed or not (converts or between_formats) or direction(candidate) >= 0:
-        return None
-    return Objection(_BACKWARDS.format(input=wanted.inputs[0].phrase, output=wanted.outputs[0].phrase))
-
-
-def _wrong_end(candidate: Candidate) -> Objection | None:
-    """A step that names one format has a direction too: a Word-to-Markdown converter makes no Word file."""
-    wanted, name = candidate.brief.flow, candidate.claim.name
-    named = next((flow for flow in flows_of(name, mentions_of(name)) if flow.directed), None)
-    if named is None or wanted.operation is None:
-        return None
-    ends = {"input": named.inputs[0].phrase, "output": named.outputs[0].phrase}
-    made = [thing for thing in wanted.outputs if thing.kind == "format"]
-    taken = [thing for thing in wanted.inputs if thing.name in FILE_FORMATS]
-    claimed = list(claimed_flows(candidate))
-    gives = [thing for flow in claimed for thing in flow.outputs]
-    # Whatever a sentence merely mentions is read as its input, so only a stated direction counts.
-    takes = [thing for flow in claimed if flow.directed for thing in flow.inputs]
-    if wanted.operation.is_a("create", "prepare") and _alike(made, named.inputs) and not _alike(made, gives):
-        return Objection(_ONLY_TAKES.format(**ends))
-    if wanted.operation.is_a("extract", "read") and _alike(taken, named.outputs) and not _alike(taken, takes):
-        return Objection(_ONLY_MAKES.format(**ends))
-    return None
-
-
-def _other_format(candidate: Candidate) -> Objection | None:
-    """A skill named for one kind of file does not serve a step about another, unless it says that it does."""
-    flow = candidate.brief.flow
-    offered = [
-        term.concept for term in candidate.name_terms if term.concept and term.concept.name in FILE_FORMATS
-    ]
-    wanted = [w for w in candidate.brief.wants if w.term.concept and w.term.concept.name in FILE_FORMATS]
-    for want in (want for want in wanted if want.term.concept in (*flow.inputs, *flow.outputs)):
-        if offered and not want.met_by(candidate.claim_keys):
-            return Objection(_OTHER_FORMAT.format(offered=offered[0].phrase, wanted=want.phrase))
-        if flow.directed and len(wanted) > 1 and want.met_by(candidate.all_keys) < 0.7:
-            return Objection(NEVER_MENTIONS.format(words=listed([want])))
-    for named in flows_of(candidate.claim.name, mentions_of(candidate.claim.name)):
-        gives = [thing for thing in named.outputs if thing.name in FILE_FORMATS]
-        asked = [thing for thing in flow.outputs if thing.name in FILE_FORMATS]
-        if (
-            named.directed
-            and flow.directed
-            and gives
-            and asked
-            and not any(_alike(asked, f.outputs) for f in claimed_flows(candidate))
-        ):
-            return Objection(_OTHER_OUTPUT.format(offered=gives[0].phrase, wanted=asked[0].phrase))
-    return None
 
 
 def _other_operation(candidate: Candidate) -> Objection | None:

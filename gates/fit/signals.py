@@ -1,8 +1,8 @@
 """What can be measured of a candidate's fit. `weighing` turns these into a verdict."""
 
 from skillsift.gates.fit.candidate import Candidate, share_met
+from skillsift.gates.fit.direction import direction
 from skillsift.gates.fit.keys import keys_of
-from skillsift.gates.fit.objections import direction
 from skillsift.gates.fit.wants import Want
 from skillsift.queries.terms import Term
 from skillsift.queries.weights import weight_of

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import compress
 
-from skillsift.gates.fit.candidate import Candidate
-from skillsift.gates.fit.objections import NEVER_MENTIONS, Objection, objection_to
+from skillsift.gates.fit.candidate import Candidate, Objection
+from skillsift.gates.fit.direction import NEVER_MENTIONS
+from skillsift.gates.fit.objections import objection_to
 from skillsift.gates.fit.signals import Signals, absent_names, other_product
 from skillsift.gates.fit.wants import listed, wants_of
 from skillsift.gates.fit.weighing import Scale, squashed, weighed

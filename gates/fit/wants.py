@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from skillsift.gates.fit.keys import broader_keys, concept_key
 from skillsift.queries.cards import Step
-from skillsift.queries.flow import Flow
+from skillsift.queries.flow import VAGUE_VERBS, Flow
 from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Phrase
 from skillsift.queries.needs import plan_step, read_flow, wording_of
-from skillsift.queries.terms import Term
+from skillsift.queries.terms import Term, mentions_of
 from skillsift.queries.tokens import has_chinese, normalise
 from skillsift.queries.weights import is_name, weighed_terms
 
@@ -59,9 +59,18 @@ class Brief:
 def brief_of(step: Step) -> Brief:
     text = wording_of(step)
     flow, concepts = read_flow(text)
+    if flow.operation and flow.operation.name not in VAGUE_VERBS and flow.operation not in concepts:
+        text, concepts = _with_operation_named(text, flow.operation), [*concepts, flow.operation]
     wants = wants_of(text)
     keys = frozenset(key for want in wants for key in want.keys)
     return Brief(step, text, wants, _stated_flow(step, flow), frozenset(concepts), keys)
+
+
+def _with_operation_named(text: str, operation: Concept) -> str:
+    """The operation that the need only implies, in place of its vague verb."""
+    verb = next((found for found in mentions_of(text) if found.concept.name in VAGUE_VERBS), None)
+    start, end = (verb.start, verb.end) if verb else (0, 0)
+    return f"{text[:start]} {operation.name} {text[end:]}".strip()
 
 
 def wants_of(text: str) -> tuple[Want, ...]:

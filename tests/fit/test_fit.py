@@ -47,6 +47,25 @@ def test_one_format_alone_gives_a_direction(library, need, wrong, lack, right):
     assert fits[right].fits
 
 
+@pytest.mark.parametrize("need", ["turn this voice memo into text", "把这段录音整理成文字"])
+def test_an_operation_that_is_only_implied_is_named(library, need):
+    assert sorted(library.fitting(need)) == ["cloud-transcriber", "local-transcriber"]
+    assert "“transcribe”" in library.fits(need)["local-transcriber"].reason.en
+
+
+def test_a_weekday_is_not_a_product_that_the_skill_must_mention(library):
+    assert library.fitting("tailor my resume by Friday") == ["resume-tailor"]
+    assert "Workable" in library.fits("tailor my resume in Workable")["resume-tailor"].reason.en
+
+
+def test_a_list_of_conversions_is_not_read_as_one_direction(library):
+    claim = "Convert files: PDF to Word, HEIC to JPG, MP4 to MP3, CSV to JSON, EPUB to MOBI, and more."
+    library.put(
+        "any-file", skill_md("any-file", claim, "# Convert\n\nConvert an EPUB to PDF, or the reverse.\n")
+    )
+    assert library.fitting("convert an EPUB to PDF") == ["any-file"]
+
+
 def test_another_output_format_is_named(library):
     assert not library.fitting("convert Markdown to Word")
     assert "Word" in library.fits("convert Markdown to Word")["markdown-to-pdf"].reason.zh
