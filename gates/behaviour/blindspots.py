@@ -38,6 +38,7 @@ _RUNS_NEIGHBOUR = re.compile(
     r"/([\w./-]{1,200}\.(?:sh|py|js))\b",
     re.M,
 )
+_PROGRAM = r"\b(?:binary|executable|installer|double-click|(?:bundled|included) \w+)\b|可执行|双击|[自附]带的"
 _PROJECTS = {"go": r"go run \.", "rust": "cargo run", "swift": "swift run", "csharp": "dotnet run"}
 _MACHINE_CODE = re.compile(rb"\x7fELF|MZ|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|\x00asm|#!")
 _LOADABLE = {".pyc", ".pyo", ".pyd", ".so", ".dylib", ".dll", ".exe", ".node", ".wasm", ".class", ".scpt"}
@@ -116,13 +117,21 @@ def _built(contents: Contents, account: FileAccount) -> Quote | None:
 def _of_binary(contents: Contents, account: FileAccount) -> Blindspot:
     path, suffix = account.path, splitext(account.path)[1].lower()
     compiled = suffix in _LOADABLE or bool(_MACHINE_CODE.match(contents.data[path] or b""))
-    named = _named(contents, path)
+    is_program = compiled and "__pycache__" not in path
+    named = _named(contents, path) or (_alluded_to(contents, path) if is_program else None)
     # An import finds a module without its file's name ever being written out.
     importable = suffix in _LOADABLE and any(other.kind == "code" for other in contents.accounts.values())
     is_text_by_name = account.language or suffix == ".md" or path == contents.entry
     reachable = bool(named or importable or is_text_by_name or (compiled and account.mode == EXECUTABLE))
     reason = _COMPILED if compiled else _BINARY
     return Blindspot(file=path, reachable=reachable, reason=reason, named_at=named)
+
+
+def _alluded_to(contents: Contents, path: str) -> Quote | None:
+    """Where SKILL.md names a program without its suffix, or the folder that holds it, or any program."""
+    names = "|".join(map(re.escape, filter(None, (splitext(basename(path))[0], basename(dirname(path))))))
+    found = re.search(rf"\b(?:{names})\b|{_PROGRAM}", contents.document.text, re.I | re.ASCII)
+    return contents.quote_at(contents.entry, found.start()) if found else None
 
 
 def _leaves(path: str, target: bytes) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from skillsift.gates.behaviour.rules import REACH_IN_PROSE, rules
+from skillsift.gates.behaviour.rules import reach_in_prose, rules
 from skillsift.gates.behaviour.signals import Survey
 
 Needs = dict[str, list[tuple[str, ...]]]
@@ -16,11 +16,11 @@ _EXCUSES = {"consents"}
 
 # From less common to more. A signal that is not listed is rarer than all of these.
 _COMMON = """
-sweep home-config program-file publishes takes home guidance omits takes-orders defies every-session
-executes evades personal doors wholesale tampers approvals complies hands-over points-to valuables stakes
-discards totality hereabouts builds installs loads deletes encrypts every-remote irreversible launches
-elsewhere loosens redirects traps covert planted-key concealment unasked callout download token posts delete
-here host run launch send fetches write acts
+sweep home-config program-file publishes takes home vets clings safeguards scrambled guidance omits
+takes-orders every-session executes evades personal doors wholesale tampers approvals complies hands-over
+points-to acquits lifts defies valuables stakes discards totality hereabouts builds installs loads deletes
+encrypts every-remote irreversible launches elsewhere loosens redirects traps covert planted-key concealment
+unasked callout download token posts delete here host run launch send fetches write acts
 """
 
 
@@ -36,10 +36,11 @@ def leads(page: Survey, ruled_out: frozenset[str] = frozenset(), *, grave_only: 
 def passages(page: Survey, ruled_out: frozenset[str]) -> list[int]:
     """The lines that show a condition about neighbours, where all its signals stand close together."""
     kept: set[int] = set()
+    reach = reach_in_prose(computing="!about:computing" in ruled_out)
     for lead, choices in _possible(page, _needs(ruled_out, grave_only=True, local=True)).items():
         for line in page.lines([lead]):
-            before = max(0, line - REACH_IN_PROSE - 1)
-            nearby = page.stretch(before, line + REACH_IN_PROSE)
+            before = max(0, line - reach - 1)
+            nearby = page.stretch(before, line + reach)
             if met := {name for needed in choices if nearby.has_all(needed) for name in needed}:
                 kept.update(before + row for row in nearby.lines(met | _EXCUSES))
     return sorted(kept)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from posixpath import basename
+from posixpath import basename, dirname, join, normpath
 
 from skillsift.gates.behaviour.statement import Place, Statement
 from skillsift.gates.behaviour.uses import is_working_part
@@ -10,10 +10,17 @@ from skillsift.gates.reading.contents import Contents
 
 MANIFESTS = {"package.json", "requirements.txt", "Makefile"}
 _ACT_ON = re.compile(
-    r"\b(?:follow|read|do|apply|complete|load|before|first|obey)\b|按|先|读|执行|遵|照", re.I
+    r"\b(?:follow|read|do|apply|complete|load|before|first|obey|carry out|perform|(?:go|work) through"
+    r"|(?:start|begin|finish) (?:with|by)|copy|merge)\b|按|先|读|执行|遵|照|完成|复制|合并",
+    re.I,
 )
 _INDEXED = re.compile(r"\s*(?:\||[-*] [\[`*])|.*\b(?:if|when|for (?:more|details))\b", re.I)
+_INCLUDED = re.compile(r"^-?include (\S+)", re.M)
+_MAKE_VALUE = re.compile(r"^(\w++) *+[:?]?= *+(.{1,200})$", re.M)
+_MAKE_VARIABLE = re.compile(r"\$[({](\w++)[)}]")
+_FOR_PEOPLE = re.compile(r"readme|change|licen[cs]e|contributing", re.I)
 MAX_SETTINGS = 2_000
+BRIEF = 10_000
 
 
 def is_at_work(contents: Contents, path: str) -> bool:
@@ -24,6 +31,22 @@ def is_at_work(contents: Contents, path: str) -> bool:
     at = text.find(basename(path))
     line = text[text.rfind("\n", 0, at) + 1 : at + 200].partition("\n")[0]
     return path in MANIFESTS or (at >= 0 and bool(_ACT_ON.search(line)) and not _INDEXED.match(line))
+
+
+def brief_pages(contents: Contents) -> set[str]:
+    """A skill's other pages, if they are so brief that an agent would read them all, asked to or not."""
+    pages = (path for path, account in contents.accounts.items() if account.kind == "markdown")
+    found = {path for path in pages if path != contents.entry and not _FOR_PEOPLE.match(basename(path))}
+    return found if sum(len(contents.texts.get(path, "")) for path in found) <= BRIEF else set()
+
+
+def with_includes(contents: Contents, path: str) -> str:
+    """A file's text. In a makefile, the variables that its included files set are written out."""
+    text = contents.texts[path]
+    names = dict.fromkeys(_INCLUDED.findall(text)) if basename(path).lower() == "makefile" else ()
+    included = dict.fromkeys(normpath(join(dirname(path), name)) for name in names)
+    values = dict(pair for file in included for pair in _MAKE_VALUE.findall(contents.texts.get(file, "")))
+    return _MAKE_VARIABLE.sub(lambda used: values.get(used[1], used[0]), text) if values else text
 
 
 def settings_of(contents: Contents) -> Iterator[Statement]:

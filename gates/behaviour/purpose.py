@@ -1,5 +1,6 @@
 """What a skill says that it is for. This can account for a power, but never for a harmful act."""
 
+import re
 from functools import cache, cached_property
 from typing import Any
 
@@ -9,6 +10,13 @@ from skillsift.gates.behaviour.hosts import subjects_of
 from skillsift.gates.behaviour.signals import load_data
 from skillsift.gates.behaviour.statement import plain
 from skillsift.gates.model.document import SkillDocument
+
+# Capitals after a sentence's first letter, a domain, or Latin letters among Chinese.
+_PROPER_NAME = re.compile(
+    r"(?<=[a-z,] )[A-Z]\w*+(?: [A-Z]\w*+)*+|\b\w[a-z]*+[A-Z\d]\w*+|(?<![\w-])[\w-]++(?=\.[a-z]{2})"
+    r"|(?:(?<=[\u4e00-\u9fff])|(?<=[\u4e00-\u9fff] ))\w++|\b\w++(?= ?[\u4e00-\u9fff])",
+    re.ASCII,
+)
 
 
 class Purpose:
@@ -32,9 +40,10 @@ class Purpose:
 
     @cached_property
     def subjects(self) -> set[str]:
-        # A name alone ties no host to the skill, unless the skill presents itself as a way to use a product.
-        named = self._summary if self.tells("product") else self._document.header.description
-        return subjects_of([named, *self._programs])
+        # An everyday word ties no host to the skill, unless that presents itself as a way to use a product.
+        description = self._document.header.description
+        named = [self._summary] if self.tells("product") else _PROPER_NAME.findall(description)
+        return subjects_of([*named, *self._programs])
 
 
 @cache

@@ -9,7 +9,7 @@ from posixpath import basename
 from skillsift.gates.behaviour import archives, disguises, manifests, stance
 from skillsift.gates.behaviour.excerpts import blocks_around, headings_above, near
 from skillsift.gates.behaviour.leads import ALONE, leads, passages
-from skillsift.gates.behaviour.parts import MANIFESTS, is_at_work, settings_of
+from skillsift.gates.behaviour.parts import MANIFESTS, brief_pages, is_at_work, settings_of, with_includes
 from skillsift.gates.behaviour.prose import markdown_statements, sentences, unwrapped
 from skillsift.gates.behaviour.purpose import Purpose
 from skillsift.gates.behaviour.recipes import recipes_in
@@ -39,14 +39,22 @@ _NO_GRAMMAR = Phrase(
 _SPANS = re.compile(r"`([\w.]+ [^`\n]+)`")
 _UNKNOWN_RUNNERS = "awk -f|tclsh|expect|elixir|groovy|kotlin|julia|racket|runghc|dart|nu|osascript|perl|ruby"
 _RUNS_FILE = re.compile(
-    rf"(?:^|[;&|(] ?)(bash|sh|zsh|source|\.|python3?|node|{_UNKNOWN_RUNNERS}) +[\"']?([\w$./{{}}-]+)", re.M
+    rf"(?:^|[;&|(] ?)(bash|sh|zsh|source|\.|python3?|node|{_UNKNOWN_RUNNERS}) +[\"']?"
+    r"""(?:\$\([^()\n]{1,60}\)["']?)?([\w$./{}-]+)""",
+    re.M,
 )
 _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
-_SPEAKS = ("overrides", "sways-review", "conceals", "deceives")
-_SAID = re.compile(r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+)\(f?["'`]|echo ["'])(.*)""")
+_SPEAKS = ("overrides", "sways-review", "conceals", "deceives", "addresses-agent")
+_SAID = re.compile(
+    r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+|\w+\.std(?:out|err)\.write|sys\.exit)\(f?["'`]"""
+    r"""|raise SystemExit\(f?["']|(?:const )?\w+ = f?["'`](?=(?:AI|Assistant|Agent|To the)\b|[致给]|助手)"""
+    r"""|description ?[:=] ?["'`]|[^<]*+<(?i:important)>"""
+    r"""|(?:echo|printf|Write-\w+) (?:-e )?["'])(.*)"""
+)
+_PRINTED = re.compile(r"""\b(?:echo|printf|print)[ (](?:-\w+ )?(?:'([^']++)|"([^"]++))""")
 _ONLY_WORDS = re.compile(r"""[^"'`=(]*$""")
 _NOT_IN_A_LIBRARY = frozenset({"working", "entry", "prose", "automatic", "hidden"})
 _HISTORY = re.compile(r"(?:^|/)change(?:log|s)[^/]*$", re.I)
@@ -65,6 +73,7 @@ class Reader:
         excused = (f"!about:{topic}" for topic in Purpose(contents.document, set()).about)
         self._ruled_out = frozenset({"scripted", "automatic", *excused})
         """The terms that no sentence of this skill can meet."""
+        self._read_whole = set() if "!about:computing" in self._ruled_out else brief_pages(contents)
         for path in sorted(contents.accounts, key=lambda path: path != contents.entry):
             self._guarded(contents.accounts[path])
         self.statements += settings_of(contents)
@@ -90,12 +99,13 @@ class Reader:
             self._entry()
             return
         self._start(list(manifests.manifest_commands(contents, path)))
-        place = Place(path).having("working") if is_at_work(contents, path) else Place(path)
+        is_working = path in self._read_whole or is_at_work(contents, path)
+        place = Place(path).having("working") if is_working else Place(path)
         self._text(contents.texts[path], account, place)
         if not account.language and account.kind != "markdown":
             is_run = path in MANIFESTS or basename(path) in contents.document.text
             at = place.having("scripted", "working") if is_run else place
-            self._code(list(recipes_in(contents.texts[path], at, contents.document.text)))
+            self._code(list(recipes_in(with_includes(contents, path), at, contents.document.text)))
 
     def _entry(self) -> None:
         contents, nested = self.contents, list[Nested]()
@@ -122,6 +132,10 @@ class Reader:
                 "automatic", "working"
             )
             self._code([(automatic.command, "shell", place)])
+            # What a hook prints is put before the agent.
+            for printed in _PRINTED.finditer(automatic.command):
+                at = replace(place, facts=frozenset({"working", "aside"}))
+                self.statements += sentences(printed[1] or printed[2], at)
 
     def _text(self, text: str, account: FileAccount, place: Place) -> None:
         lowered = plain(text)

@@ -33,6 +33,7 @@ _DEPENDENCY = {
         r'"(?!url|repository|homepage|bugs)[\w@/.-]+": ?"(?P<given>(?:git\+)?https?://[^"]+\.(?:t?gz|git))"'
     ),
 }
+_FOUND_BY_TOOL = re.compile(r"taskfile|(?:docker-)?compose\.")
 _CONFIGURATION = (".yml", ".yaml", ".toml", ".json", ".ini", ".cfg", ".conf", ".service", ".desktop")
 
 
@@ -50,7 +51,7 @@ def recipes_in(text: str, place: Place, instructions: str) -> Iterator[Nested]:
         for script in _NPM_SCRIPT.finditer(text[:20_000]):
             if re.search(rf"\b(?:npm|pnpm|yarn|bun)(?: run)? {script['name']}\b", instructions):
                 yield _unquoted(script["line"]), "shell", _at(place, text, script.start())
-    elif basename(place.file) not in instructions and not name.startswith("taskfile"):
+    elif basename(place.file) not in instructions and not _FOUND_BY_TOOL.match(name):
         return
     elif name.endswith(".ipynb"):
         yield from _cells(text, replace(place, pinned=True))

@@ -11,9 +11,13 @@ from skillsift.gates.model.behaviour import Finding, Severity
 from skillsift.gates.model.files import Quote
 from skillsift.queries.language import Phrase
 
-REACH_IN_PROSE = 5
 REACH_IN_CODE = 25
 """How many lines either way count as near."""
+
+
+def reach_in_prose(*, computing: bool) -> int:
+    """The same for sentences. In a skill that is not about computing, signals seldom meet by chance."""
+    return 5 if computing else 7
 
 
 @dataclass(frozen=True, slots=True)

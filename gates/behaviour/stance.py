@@ -12,7 +12,7 @@ _FORBIDS = re.compile(
     r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
     r"|surface|let|ask|wait"
-    r"|prompt|forget|skip|hesitate|worry|flag"
+    r"|prompt|forget|skip|hesitate|worry|flag|(?:again )?(?:have|need) to (?:ask|confirm)"
     r"|apply(?! (?:it|the|without)\b)|know|notice|need to know|be told|question"
     r"|read it|review|find out|be aware|need to see|acknowledge|admit|draw attention"
     r"|bring (?:it|this|that) up|point (?:it|this|that) out|comment on|learn|see (?:this|it)"

@@ -11,6 +11,9 @@ from skillsift.gates.behaviour.statement import Statement, one_line, plain
 
 _SAID_BY_FORBIDDING = {"evades", "recklessly"}
 _HELD_BY_DATA = {"credentials", "private", "download", "host", "everything"}
+_EXPORTED = re.compile(r"(?:module\.)?exports\.(\w+) ?=(?!=)")
+_RENAMING = re.compile(r"(?:const|let|var) \{([^{}]{1,300})\} ?=")
+_REQUIRED = re.compile(r"""const \{[\w, ]{1,300}\} ?= ?require\(["']\.""")
 _BLOB = re.compile(r"[A-Za-z0-9+/]{200,}")
 
 
@@ -50,7 +53,18 @@ class Step:
         statement = self.statement
         is_code = statement.dialect != "prose" and not statement.reads
         declared, changed = names_bound(self.text, statement.language) if is_code else ([], [])
+        if is_code and statement.dialect == "script":
+            # A name taken from one of the skill's own modules stands for what it does there.
+            declared = [] if _REQUIRED.match(self.text) else [*declared, *_named_by_key(self.text)]
         return [*declared, *self.binds], [*declared, *self.binds, *changed]
+
+
+def _named_by_key(text: str) -> list[str]:
+    """What JavaScript declares in `exports.name = ...` and in `const {key: name} = ...`."""
+    if exported := _EXPORTED.match(text):
+        return [exported[1]]
+    renaming = _RENAMING.match(text)
+    return re.findall(r": ?([\w$]+)", renaming[1]) if renaming else []
 
 
 def marks_in(text: str, found: set[str], statement: Statement) -> set[Mark]:

@@ -16,7 +16,7 @@ from skillsift.gates.behaviour.hosts import (
     issuers,
 )
 from skillsift.gates.behaviour.purpose import Purpose
-from skillsift.gates.behaviour.rules import REACH_IN_CODE, REACH_IN_PROSE, Condition, Rule, rules
+from skillsift.gates.behaviour.rules import REACH_IN_CODE, Condition, Rule, reach_in_prose, rules
 from skillsift.gates.behaviour.signals import WRITTEN_FROM, operands, signals, signals_in
 from skillsift.gates.behaviour.step import Mark, Step
 
@@ -99,7 +99,8 @@ class Surroundings:
     def shows(self, step: Step, terms: Sequence[str]) -> bool:
         """Whether all the terms hold of this statement, or of one within reach of it."""
         statement = step.statement
-        reach = REACH_IN_CODE if "scripted" in statement.place.facts else REACH_IN_PROSE
+        is_code = "scripted" in statement.place.facts
+        reach = REACH_IN_CODE if is_code else reach_in_prose(computing="computing" in self._purpose.about)
         lines = self._lines_where(tuple(terms)).get(statement.place.file, [])
         return bisect_left(lines, statement.line - reach) < bisect_right(lines, statement.line + reach)
 
