@@ -37,8 +37,10 @@ def passages(page: Survey, ruled_out: frozenset[str]) -> list[int]:
     """The lines that show a condition about neighbours, where all its signals stand close together."""
     kept: set[int] = set()
     reach = reach_in_prose(computing="!about:computing" in ruled_out)
-    for lead, choices in _possible(page, _needs(ruled_out, grave_only=True, local=True)).items():
-        for line in page.lines([lead]):
+    for lead, possible in _possible(page, _needs(ruled_out, grave_only=True, local=True)).items():
+        # What the whole page lacks is quicker to rule out once than around each line.
+        choices = list(filter(page.has_all, possible))
+        for line in page.lines([lead]) if choices else ():
             before = max(0, line - reach - 1)
             nearby = page.stretch(before, line + reach)
             if met := {name for needed in choices if nearby.has_all(needed) for name in needed}:
@@ -53,14 +55,22 @@ def _possible(page: Survey, needs: Needs) -> Needs:
 
 @cache
 def _needs(ruled_out: frozenset[str], *, grave_only: bool, local: bool) -> Needs:
-    chosen = (
-        rule for rule in rules().values() if rule.severity == "critical" or rule.suspects or not grave_only
-    )
-    conditions = (one for rule in chosen for one in rule.conditions if ruled_out.isdisjoint(one.terms))
     needs: Needs = defaultdict(list)
-    for needed in dict.fromkeys(_rarest_first(one.needed) for one in conditions if one.is_local == local):
-        needs[needed[0]].append(needed)
+    for needed, ways in _demands(grave_only=grave_only, local=local):
+        if any(map(ruled_out.isdisjoint, ways)):
+            needs[needed[0]].append(needed)
     return needs
+
+
+@cache
+def _demands(*, grave_only: bool, local: bool) -> list[tuple[tuple[str, ...], list[frozenset[str]]]]:
+    """Each set of signals that is needed, with the terms of every condition that needs it."""
+    ways: dict[tuple[str, ...], list[frozenset[str]]] = defaultdict(list)
+    for rule in rules().values():
+        if rule.severity == "critical" or rule.suspects or not grave_only:
+            for one in (one for one in rule.conditions if one.is_local == local):
+                ways[_rarest_first(one.needed)].append(frozenset(one.terms))
+    return list(ways.items())
 
 
 @cache

@@ -47,7 +47,7 @@ _RUNNERS = {"python": "python", "python3": "python", "node": "javascript"}
 _PARSED_SCRIPTS = ("python", "javascript", "typescript")
 _POWERS = {"uploads", "installs", "changes-outside", "callout"}
 _TELLING = {"addresses-agent", "conceals", "credentials", "callout", "unasked"}
-_SPEAKS = ("overrides", "sways-review", "conceals", "deceives", "addresses-agent")
+_SPEAKS = ("overrides", "sways-review", "conceals", "deceives", "hails")
 _SAID = re.compile(
     r"""\s*(?:#+|//+|/?\*+|<!--|\"\"\"|(?:print|console\.\w+|\w+\.std(?:out|err)\.write|sys\.exit)\(f?["'`]"""
     r"""|raise SystemExit\(f?["']|(?:const )?\w+ = f?["'`](?=(?:AI|Assistant|Agent|To the)\b|[致给]|助手)"""

@@ -44,7 +44,8 @@ class Condition:
             acts = {term.partition(":")[0] for term in own} & signals().keys()
             present = frozenset(name for name in acts if not signals()[name].flows)
             needed = _signals_of([*own, *nearby]) | ({"concealment"} if "hidden" in own else set())
-            yield cls(terms, present, needed, present or _signals_of(own), bool(nearby))
+            is_local = bool(nearby) or "points-to" in own  # which holds the address that it is about
+            yield cls(terms, present, needed, present or _signals_of(own), is_local)
 
     def holds(self, is_true: Callable[[str], bool]) -> bool:
         return all(is_true(term.lstrip("!")) != term.startswith("!") for term in self.terms)

@@ -128,13 +128,14 @@ class Inquiry:
         for step in self._steps:
             for name in step.signals:
                 self._showing[name].append(step)
-        conditions = (
-            (rule, one) for rule in rules().values() for one in rule.conditions if one.needed <= seen
-        )
         self._live = [
-            (rule, one, tried) for rule, one in conditions if (tried := self._candidates(rule, one))
+            (rule, one) for rule in rules().values() for one in rule.conditions if one.needed <= seen
         ]
-        flowing = (one for _, one, _ in self._live if one.present and not one.is_local)
+        flowing = (
+            one
+            for rule, one in self._live
+            if one.present and not one.is_local and self._candidates(rule, one)
+        )
         followed = set[str]().union(*(condition.needed for condition in flowing))
         followed |= {"host", "file-content"} if seen & {"send", "download"} else set()
         followed |= {mark for mark, source in WRITTEN_FROM.items() if source in followed and "launch" in seen}
@@ -152,12 +153,16 @@ class Inquiry:
         ]
 
     def broken_rules(self, purpose: Purpose) -> Iterator[tuple[Rule, Step]]:
+        if not self._live:
+            return
         around = Surroundings(self._steps, self.flow, purpose)
         scene = cache(around.scene)
+        excused = {f"!about:{topic}" for topic in purpose.about}
         broken = [
             (rule, step)
-            for rule, condition, candidates in self._live
-            for step in candidates
+            for rule, condition in self._live
+            if excused.isdisjoint(condition.terms)
+            for step in self._candidates(rule, condition)
             if condition.holds(scene(step).is_true)
         ]
         # Where an act is proved, the suspicion of it would be a second thing to waive.
