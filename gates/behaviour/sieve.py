@@ -6,11 +6,16 @@ prefilter is slower too: it builds its automaton as it reads.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import reduce
 from itertools import chain
+from operator import or_
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from skillsift.gates.behaviour.fixedwords import Choice, ways_to_match
+
+_Way = tuple[int, int]
+"""A way to match: the choices that it needs, and its pattern."""
 
 _LONG = 3000
 """A text of this many characters is taken to hold every pair of letters."""
@@ -19,18 +24,31 @@ _STRETCH = 100_000
 
 
 class Sieve:
+    """Sets of choices are the bits of an integer, since a common word meets a hundred of them."""
+
     def __init__(self, patterns: Iterable[str]) -> None:
         self._always: set[int] = set()
-        self._numbers: dict[Choice, int] = {}
-        self._meets: dict[str, list[int]] = defaultdict(list)
-        """For each word, the numbers of the choices that it meets."""
-        self._opens: list[list[tuple[frozenset[int], int]]] = []
-        """For each choice, the ways to match whose rarest it is: all their choices, and their pattern."""
+        bits: dict[Choice, int] = {}
+        opened_by: dict[Choice, list[_Way]] = defaultdict(list)
         for index, pattern in enumerate(patterns):
             for choices in ways_to_match(pattern):
-                self._add(index, choices)
+                needed = sum({bits.setdefault(choice, 1 << len(bits)) for choice in choices})
+                if choices:
+                    opened_by[choices[0]].append((needed, index))
+                else:
+                    self._always.add(index)
+        self._meets: dict[str, int] = defaultdict(int)
+        """For each word, the choices that it meets."""
+        self._opens: dict[str, list[_Way]] = defaultdict(list)
+        """For each word, the ways to match whose rarest choice it meets."""
+        for choice, bit in bits.items():
+            ways = opened_by[choice]
+            for word in choice:
+                self._meets[word] |= bit
+                self._opens[word] += ways
         # The automaton reports every occurrence, which is too many for a word such as "/" or "at".
         self._letters = [word for word in self._meets if len(word) == 1]
+        self._ascii_letters = list(filter(str.isascii, self._letters))
         self._pairs = {word for word in self._meets if len(word) == 2 and word.isascii()}
         self._find_pairs = _finder(self._pairs)
         self._find_words = _finder(self._meets.keys() - self._pairs - set(self._letters))
@@ -38,25 +56,13 @@ class Sieve:
 
     def passing(self, text: str) -> set[int]:
         """The positions of the patterns that may match. No other does."""
-        words = set(filter(text.__contains__, self._letters))
+        words = set(filter(text.__contains__, self._ascii_letters if text.isascii() else self._letters))
         words.update(self._find_pairs(text, True) if len(text) < _LONG else self._pairs)
         for start in range(0, len(text), _STRETCH):
             words.update(self._find_words(text[start : start + _STRETCH + self._longest], True))
-        met = set().union(*map(self._meets.__getitem__, words))
-        ways = chain.from_iterable(map(self._opens.__getitem__, met))
-        return self._always.union([index for needed, index in ways if needed <= met])
-
-    def _add(self, index: int, choices: list[Choice]) -> None:
-        for choice in choices:
-            if choice not in self._numbers:
-                self._numbers[choice] = number = len(self._opens)
-                self._opens.append([])
-                for word in choice:
-                    self._meets[word].append(number)
-        if numbers := [self._numbers[choice] for choice in choices]:
-            self._opens[numbers[0]].append((frozenset(numbers), index))
-        else:
-            self._always.add(index)
+        met = reduce(or_, map(self._meets.__getitem__, words), 0)
+        ways = chain.from_iterable(map(self._opens.__getitem__, words))
+        return self._always.union([index for needed, index in ways if needed & met == needed])
 
 
 def _finder(words: Iterable[str]) -> Callable[[str, bool], list[str]]:

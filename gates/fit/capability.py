@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skillsift.gates.fit.outline import body_lines, claim_of, plain
 from skillsift.gates.model.document import SkillDocument
@@ -61,8 +62,14 @@ def _weighed_flows(document: SkillDocument) -> Iterator[tuple[Flow, int]]:
     texts += [(plain(line.text[:250]), 6) for line in opening]
     texts += [(plain(line.text[:80]), 2) for line in headings]
     for text, votes in texts:
-        for flow in flows_of(text, mentions(text)):
+        for flow in _flows_in(text):
             yield flow, votes
+
+
+@lru_cache(maxsize=2048)
+def _flows_in(text: str) -> tuple[Flow, ...]:
+    """Skills share many headings."""
+    return tuple(flows_of(text, mentions(text)))
 
 
 def _leaders(tally: Counter[Concept]) -> str | None:
