@@ -19,6 +19,7 @@ from statistics import median
 SETS = ("anthropics/skills/skills", "github/awesome-copilot/skills")
 ONE_SKILL = "anthropics/skills/skills/brand-guidelines"
 COLD_RUNS = 5
+WHOLE_RUNS = 3
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,29 @@ def measure(*command: object) -> Cost:
     return Cost(ended[2].ru_utime + ended[2].ru_stime, time.perf_counter() - started, peak)
 
 
-def compare(title: str, ours: Cost, theirs: Cost) -> None:
-    print(
-        f"{title}\n  skillsift      {ours}\n  skill-scanner  {theirs}"
-        f"\n  {theirs.cpu / ours.cpu:.1f} times less CPU"
+def scan_all(scanner: Path, folders: list[Path], start_up: Cost) -> Cost:
+    """It takes one folder at a time, so one of its two start-ups is taken off."""
+    parts = [measure(scanner, "scan-all", folder, "--recursive", "--format", "json") for folder in folders]
+    return Cost(
+        sum(part.cpu for part in parts) - start_up.cpu,
+        sum(part.wall for part in parts) - start_up.wall,
+        max(part.megabytes for part in parts),
     )
+
+
+def compare(title: str, pairs: list[tuple[Cost, Cost]]) -> Cost:
+    """Prints the medians, since a shared machine's speed drifts, and returns the scanner's."""
+    ours, theirs = (
+        Cost(*map(median, zip(*(vars(one).values() for one in side), strict=True)))
+        for side in zip(*pairs, strict=True)
+    )
+    each = ", ".join(f"{their.cpu / our.cpu:.1f}" for our, their in pairs)
+    print(
+        f"{title} (median of {len(pairs)}, interleaved)\n  skillsift      {ours}\n  skill-scanner  {theirs}"
+        f"\n  {theirs.cpu / ours.cpu:.1f} times less CPU; run by run: {each}",
+        flush=True,
+    )
+    return theirs
 
 
 def main() -> None:
@@ -78,27 +97,17 @@ def main() -> None:
         "--format=json",
         "--fail-on=never",
     )
-    pairs = [
+    one_skill = [
         (
             measure(*check, corpus / ONE_SKILL),
             measure(scanner, "scan", corpus / ONE_SKILL, "--format", "json"),
         )
         for _ in range(COLD_RUNS)
     ]
-    ours, theirs = (
-        Cost(*map(median, zip(*(vars(one).values() for one in side), strict=True)))
-        for side in zip(*pairs, strict=True)
-    )
-    compare(f"One skill from a cold start (median of {COLD_RUNS}, interleaved)", ours, theirs)
-    ours = measure(*check, *(corpus / folder for folder in SETS))
-    parts = [
-        measure(scanner, "scan-all", corpus / folder, "--recursive", "--format", "json") for folder in SETS
-    ]
-    # It takes one folder at a time, so one of its two start-ups is taken off.
-    cpu, wall = sum(part.cpu for part in parts) - theirs.cpu, sum(part.wall for part in parts) - theirs.wall
-    compare(
-        "Both repositories from an empty cache", ours, Cost(cpu, wall, max(part.megabytes for part in parts))
-    )
+    start_up = compare("One skill from a cold start", one_skill)
+    folders = [corpus / folder for folder in SETS]
+    whole = [(measure(*check, *folders), scan_all(scanner, folders, start_up)) for _ in range(WHOLE_RUNS)]
+    compare("Both repositories from an empty cache", whole)
 
 
 if __name__ == "__main__":
