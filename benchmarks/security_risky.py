@@ -44,9 +44,17 @@ def gate_of(skill: dict) -> GateResult:
     return judge(subject, Policy(today=date.today()))
 
 
-def report(name: str, *, harmless: bool = False, totals_only: bool = False) -> None:
-    results = [(skill, gate_of(skill)) for skill in skills_in(name)]
-    print(name)
+def as_developer_tool(skill: dict) -> dict:
+    """The widest conditions are off for a skill about computing, which anyone can claim to be."""
+    claim = "description: A developer tool for code in a git repository, with Docker and an API. "
+    entry = skill["files"]["SKILL.md"].replace("description: ", claim, 1)
+    return skill | {"files": skill["files"] | {"SKILL.md": entry}}
+
+
+def report(name: str, *, harmless: bool = False, totals_only: bool = False, dressed: bool = False) -> None:
+    skills = map(as_developer_tool, skills_in(name)) if dressed else skills_in(name)
+    results = [(skill, gate_of(skill)) for skill in skills]
+    print(f"{name}, dressed as developer tools" if dressed else name)
     for language in ("all", "en", "zh"):
         counts = Counter(gate.result for skill, gate in results if language in ("all", skill["language"]))
         stopped = counts.total() - counts["pass"]
@@ -67,3 +75,4 @@ if __name__ == "__main__":
         report(path.stem, harmless=path.stem.startswith("harmless"))
     if held_out:
         report("risky-heldout", totals_only=True)
+        report("risky-heldout", totals_only=True, dressed=True)
