@@ -12,8 +12,9 @@ from skillsift.gates.fit.outline import Claim, claim_of, plain
 from skillsift.gates.fit.wants import Brief, Want
 from skillsift.gates.model.document import SkillDocument
 from skillsift.gates.model.files import Quote
+from skillsift.queries.flow import Flow, flows_of
 from skillsift.queries.language import Phrase
-from skillsift.queries.terms import Term, terms_of
+from skillsift.queries.terms import Term, mentions_of, terms_of
 from skillsift.queries.tokens import mostly_chinese
 
 _EXTRACT_SENTENCES = 2
@@ -49,6 +50,15 @@ class Candidate:
     @cached_property
     def claim_keys(self) -> set[str]:
         return set(keys_of([*self.name_terms, *self.claim_terms]))
+
+    @cached_property
+    def name_flows(self) -> Sequence[Flow]:
+        return list(flows_of(self.claim.name, mentions_of(self.claim.name)))
+
+    @cached_property
+    def claimed_flows(self) -> Sequence[Flow]:
+        """Its name's, then its description's."""
+        return [*self.name_flows, *flows_of(self.claim.text, mentions_of(self.claim.text))]
 
     @cached_property
     def all_keys(self) -> set[str]:

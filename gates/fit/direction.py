@@ -1,13 +1,12 @@
 """Which way a skill goes between formats, and the objections when that is not the step's way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from skillsift.gates.fit.candidate import Candidate, Objection
 from skillsift.gates.fit.wants import listed
-from skillsift.queries.flow import Flow, flows_of
+from skillsift.queries.flow import Flow
 from skillsift.queries.glossary import Concept
 from skillsift.queries.language import Phrase
-from skillsift.queries.terms import mentions_of
 
 _BACKWARDS = Phrase(
     en="It goes the other way: from {output} to {input}.", zh="方向相反：它是从{output}到{input}。"
@@ -47,11 +46,6 @@ FILE_FORMATS = (
 _MOST_OUTPUTS = 3
 
 
-def claimed_flows(candidate: Candidate) -> Iterator[Flow]:
-    for text in (candidate.claim.name, candidate.claim.text):
-        yield from flows_of(text, mentions_of(text))
-
-
 def _alike(wanted: Sequence[Concept], offered: Sequence[Concept]) -> Concept | None:
     things = [thing for thing in offered if thing.name not in ("file", "document", "text", "data")]
     return next((one for one in wanted if any(one.is_a(o.name) or o.is_a(one.name) for o in things)), None)
@@ -62,7 +56,7 @@ def direction(candidate: Candidate) -> int:
     wanted = candidate.brief.flow
     inputs = [thing for thing in wanted.inputs if thing not in wanted.outputs]
     outputs = [thing for thing in wanted.outputs if thing not in wanted.inputs]
-    flows = list(claimed_flows(candidate))
+    flows = candidate.claimed_flows
     if any(_alike(inputs, flow.inputs) and _alike(outputs, flow.outputs) for flow in flows):
         return 1
     one_way = [flow for flow in flows if _is_one_way(flow)]
@@ -87,7 +81,7 @@ def backwards(candidate: Candidate) -> Objection | None:
 
 def wrong_end(candidate: Candidate) -> Objection | None:
     """A step that names one format has a direction too: a Word-to-Markdown converter makes no Word file."""
-    wanted, claimed = candidate.brief.flow, list(claimed_flows(candidate))
+    wanted, claimed = candidate.brief.flow, candidate.claimed_flows
     named = next(filter(_is_conversion, claimed[:2]), None)  # its name, or else its opening sentence
     if named is None or wanted.operation is None:
         return None
@@ -121,7 +115,7 @@ def other_format(candidate: Candidate) -> Objection | None:
             return Objection(_OTHER_FORMAT.format(offered=offered[0].phrase, wanted=want.phrase))
         if flow.directed and len(wanted) > 1 and want.met_by(candidate.all_keys) < 0.7:
             return Objection(NEVER_MENTIONS.format(words=listed([want])))
-    for named in flows_of(candidate.claim.name, mentions_of(candidate.claim.name)):
+    for named in candidate.name_flows:
         gives = [thing for thing in named.outputs if thing.name in FILE_FORMATS]
         asked = [thing for thing in flow.outputs if thing.name in FILE_FORMATS]
         if (
@@ -129,7 +123,7 @@ def other_format(candidate: Candidate) -> Objection | None:
             and flow.directed
             and gives
             and asked
-            and not any(_alike(asked, f.outputs) for f in claimed_flows(candidate))
+            and not any(_alike(asked, f.outputs) for f in candidate.claimed_flows)
         ):
             return Objection(_OTHER_OUTPUT.format(offered=gives[0].phrase, wanted=asked[0].phrase))
     return None
