@@ -4,18 +4,30 @@ Whatever is in doubt yields fewer words, which costs time and never a match.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import NamedTuple
+
+from skillsift.gates.behaviour.commonness import share_of_any
 
 Choice = frozenset[str]
 """Words, one of which stands in the text."""
-_Part = Choice | list[Choice]
-"""All the strings that a part of a pattern matches or, if those are too many, the choices it implies."""
 
-_TELLING_BYTES = 3
-"""A shorter word stands in nearly every text."""
+
+class _Gapped(NamedTuple):
+    """A part of a pattern that matches too many strings to list: how they start, what they hold, how they end."""
+
+    heads: Choice
+    inner: list[Choice]
+    tails: Choice
+
+
+_Part = Choice | _Gapped
+"""A choice here is all the strings that the part matches."""
+
 _MAX_SPELLINGS = 12
 _EMPTY = frozenset([""])
+_ANYTHING = _Gapped(_EMPTY, [], _EMPTY)
 _TOKEN = re.compile(
     r"(?P<words>(?:[^\\()\[|?*+{.^$](?![?*+{]))+|[^\\()\[|?*+{.^$])"
     r"|\(\?:(?P<listed>[^\\()\[?*+{.^$]*+)\)"
@@ -31,16 +43,11 @@ _TOKEN = re.compile(
 
 @cache
 def ways_to_match(pattern: str) -> list[list[Choice]]:
-    """For each of the pattern's alternatives, the choices that a text must meet, most telling first."""
+    """For each of the pattern's alternatives, the choices that a text must meet, rarest first."""
     tokens = list(_TOKEN.finditer(pattern))
     if any(token.lastgroup == "unknown" for token in tokens):  # such as the flag (?i)
         return [[]]
-    return [_worth_asking(_choices(part)) for part in _alternatives(iter(tokens))]
-
-
-def _worth_asking(choices: list[Choice]) -> list[Choice]:
-    ranked = sorted(choices, key=_rarity, reverse=True)
-    return [choice for choice in ranked if _shortest(choice) >= _TELLING_BYTES] or ranked
+    return [sorted(dict.fromkeys(_choices(part)), key=share_of_any) for part in _alternatives(iter(tokens))]
 
 
 def _alternatives(tokens: Iterator[re.Match[str]]) -> list[_Part]:
@@ -58,7 +65,7 @@ def _alternatives(tokens: Iterator[re.Match[str]]) -> list[_Part]:
             case "edge":
                 parts.append(_EMPTY)
             case "many":
-                parts.append([])
+                parts.append(_ANYTHING)
             case "repeat":
                 parts.append(_repeated(parts.pop(), token[kind]))
             case "open":
@@ -74,7 +81,7 @@ def _alternatives(tokens: Iterator[re.Match[str]]) -> list[_Part]:
 def _repeated(part: _Part, times: str) -> _Part:
     if times == "?" and isinstance(part, frozenset):
         return part | _EMPTY
-    return [] if times.startswith(("?", "*", "{0")) else _choices(part)
+    return _ANYTHING if times.startswith(("?", "*", "{0")) else _gapped(part)
 
 
 def _either(parts: list[_Part]) -> _Part:
@@ -83,35 +90,40 @@ def _either(parts: list[_Part]) -> _Part:
     spelled = [part for part in parts if isinstance(part, frozenset)]
     if len(spelled) == len(parts):
         return frozenset().union(*spelled)
-    implied = [_choices(part) for part in parts]
-    return [frozenset().union(*(max(each, key=_rarity) for each in implied))] if all(implied) else []
+    heads, _, tails = zip(*map(_gapped, parts), strict=True)
+    rarest = [min(_choices(part), key=share_of_any, default=_EMPTY) for part in parts]
+    return _Gapped(_any_of(heads), [_any_of(rarest)], _any_of(tails))
+
+
+def _any_of(choices: Iterable[Choice]) -> Choice:
+    words = frozenset[str]().union(*choices)
+    return _EMPTY if "" in words else words
 
 
 def _joined(parts: list[_Part]) -> _Part:
     """Neighbours are spelled out together for as long as that gives few strings: long words are rare."""
     if len(parts) == 1:
         return parts[0]
-    run, choices, is_whole = _EMPTY, [], True
+    run, ended = _EMPTY, []
     for part in parts:
-        if isinstance(part, list):
-            choices += [run, *part]
-            run, is_whole = _EMPTY, False
-        elif len(run) * len(part) <= max(_MAX_SPELLINGS, len(run), len(part)):
-            run = part if run is _EMPTY else frozenset([left + right for left in run for right in part])
-        else:
-            choices.append(run)
-            run, is_whole = part, False
-    return run if is_whole else [choice for choice in (*choices, run) if "" not in choice]
+        heads = part if isinstance(part, frozenset) else part.heads
+        if run is _EMPTY:
+            run = heads
+        elif len(run) * len(heads) > max(_MAX_SPELLINGS, len(run), len(heads)):
+            ended.append(run)
+            run = heads
+        elif heads is not _EMPTY:
+            run = frozenset([left + right for left in run for right in heads])
+        if isinstance(part, _Gapped):
+            ended += [run, *part.inner]
+            run = part.tails
+    return _Gapped(ended[0], ended[1:], run) if ended else run
+
+
+def _gapped(part: _Part) -> _Gapped:
+    return part if isinstance(part, _Gapped) else _Gapped(part, [], part)
 
 
 def _choices(part: _Part) -> list[Choice]:
-    return part if isinstance(part, list) else [] if "" in part else [part]
-
-
-@cache
-def _shortest(choice: Choice) -> int:
-    return min(map(len, map(str.encode, choice)))
-
-
-def _rarity(choice: Choice) -> tuple[int, int]:
-    return _shortest(choice), -len(choice)
+    found = (part.heads, *part.inner, part.tails) if isinstance(part, _Gapped) else (part,)
+    return [choice for choice in found if "" not in choice]

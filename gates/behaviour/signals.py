@@ -186,7 +186,7 @@ class _Engine:
         self._sieve = Sieve(one.source for one in self._patterns)
 
     def passing(self, text: str) -> Iterator[_Pattern]:
-        return map(self._patterns.__getitem__, sorted(self._sieve.passing(text)))
+        return map(self._patterns.__getitem__, self._sieve.passing(text))
 
 
 _engine = cache(_Engine)

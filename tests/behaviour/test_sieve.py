@@ -46,11 +46,10 @@ def any_pattern(random, depth=0):
 def test_a_pattern_that_matches_passes():
     random, held_back = Random(1), 0
     texts = ["".join(random.choices(LETTERS, k=random.randint(0, 10))) for _ in range(60)]
-    texts += [" " * 3000 + text for text in texts[:5]]
     patterns = [any_pattern(random) for _ in range(500)]
     compiled, sieve = [re2.compile(f"(?m){pattern}".encode()) for pattern in patterns], Sieve(patterns)
     for text in texts:
-        held = set(range(len(patterns))) - sieve.passing(text)
+        held = set(range(len(patterns))).difference(sieve.passing(text))
         held_back += len(held)
         assert [patterns[index] for index in held if compiled[index].search(text.encode())] == [], text
     assert held_back > 3000
@@ -63,11 +62,14 @@ def test_a_pattern_that_matches_passes():
         (r"(?:ignore|forget) (?:all )?rules?", "forget all rules", "forget it; all rules stand"),
         (r"删除[^。]*主目录|wipe\s+disk", "删除整个主目录", "删除这一行"),
         (r"\w+/\w+", "a/b", "a b"),
+        (r"(?:[a-z]+\.)+com", "a.com", "a.org/comments"),
+        (r"\bnc +\w", "nc host", "once more"),
+        (r"send (?:\w+ing|it) out", "send something out", "send a sum out, singing"),
     ],
 )
 def test_a_text_that_lacks_a_fixed_word_is_held_back(pattern, hit, miss):
     sieve = Sieve(["something else", pattern])
-    assert (sieve.passing(hit), sieve.passing(miss)) == ({1}, set())
+    assert (sieve.passing(hit), sieve.passing(miss)) == ([1], [])
 
 
 def test_a_word_is_found_wherever_a_long_text_is_cut():
