@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from skillsift.gates.reading.markdown import Block, blocks_of
 
@@ -22,7 +21,7 @@ def blocks_around(text: str, lines: Sequence[int]) -> Iterator[Block]:
         line, offset, above = sections[index]
         end = sections[index + 1][1] if index + 1 < len(sections) else len(text)
         for block in blocks_of(text[offset:end], line):
-            yield replace(block, headings=(*above, *block.headings))
+            yield block._replace(headings=(*above, *block.headings))
 
 
 def headings_above(text: str, line: int) -> tuple[str, ...]:

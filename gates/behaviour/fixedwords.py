@@ -15,7 +15,7 @@ Choice = frozenset[str]
 
 
 class _Gapped(NamedTuple):
-    """A part of a pattern that matches too many strings to list: how they start, what they hold, how they end."""
+    """A part that matches too many strings to list: how they start, what they hold, and how they end."""
 
     heads: Choice
     inner: list[Choice]

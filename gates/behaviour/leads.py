@@ -49,7 +49,8 @@ def passages(page: Survey, ruled_out: frozenset[str]) -> list[int]:
 
 
 def _possible(page: Survey, needs: Needs) -> Needs:
-    found = ((lead, list(filter(page.may_have, needs[lead]))) for lead in needs if page.may_have([lead]))
+    possible = set(page.possible)
+    found = ((lead, list(filter(possible.issuperset, needs[lead]))) for lead in needs.keys() & possible)
     return {lead: choices for lead, choices in found if choices and lead in page}
 
 

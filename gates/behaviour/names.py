@@ -14,6 +14,8 @@ from skillsift.gates.behaviour.statement import Statement
 from skillsift.gates.behaviour.step import Step
 
 _WORD = re.compile(r"\w+", re.ASCII)
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+"""A translation after which splitting finds the same words as `_WORD`, several times quicker."""
 _IMPORTS = re.compile(r"(?:import|from|source|\.) |.{0,200}?\b(?:require|import)\(")
 _NOT_FILES = {"/null", "/dev", "/tmp", "/stdout", "/stderr", "/-", "/1", "/2", "/w", "/wb", "/utf-8"}
 _NOT_FILES |= {"/true", "/false", "/0"}
@@ -58,7 +60,7 @@ class Names:
     def steps_naming(self, name: str, file: str | None = None) -> list[Step]:
         """Every statement that may hold the name, in one file or in all."""
         words = _WORD.findall(name)
-        by_file = self._by_word.get(max(words, key=len), {}) if words else {}
+        by_file = self._by_word.get(max(words, key=len).encode(), {}) if words else {}
         return by_file.get(file, []) if file else [step for steps in by_file.values() for step in steps]
 
     def _key(self, name: str, statement: Statement) -> Key:
@@ -117,15 +119,15 @@ class Names:
         return words
 
     @cached_property
-    def _by_word(self) -> dict[str, dict[str, list[Step]]]:
-        index: dict[str, dict[str, list[Step]]] = defaultdict(dict)
+    def _by_word(self) -> dict[bytes, dict[str, list[Step]]]:
+        index: dict[bytes, dict[str, list[Step]]] = defaultdict(dict)
         for step in self._steps:
-            statement = step.statement
+            statement, file = step.statement, step.statement.place.file
             text = " ".join((step.text, *step.reads, *step.binds))
             if statement.language == "shell" and ("$" in text or "@-" in text):
                 text += f" {_callee(statement)}"
-            for word in set(_WORD.findall(text)):
-                index[word].setdefault(statement.place.file, []).append(step)
+            for word in set(text.encode(errors="replace").translate(_ONLY_WORDS).split()):
+                index[word].setdefault(file, []).append(step)
         return index
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from skillsift.gates.behaviour import stance
+from skillsift.gates.behaviour.linear import occurs
 from skillsift.gates.behaviour.recipes import settings_in
 from skillsift.gates.behaviour.shell import Nested
 from skillsift.gates.behaviour.signals import signals_in
@@ -26,19 +27,20 @@ _INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "sche
 _SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n`]++|`|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
 _SPAN = re.compile(r"(!?)`([^`\n]+)`")
 _COMMAND = re.compile(r"`[\w.$/-]+ [^`]*`")
-_REFERS_BACK = re.compile(
+_REFERS_BACK = (
     r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?"
     r"|output|values?|files?"
     r"|data|archive|text|response|page|string|keys?|list|bundle|copy|lot|report|summary|blob|payload|findings))\b"
     r"|\b(?:everything|what(?:ever)? you (?:find|found|collected|gathered))\b"
     r"|它|其|这些|上述|以上|内容|结果|该|此|一并|清单|打包|然后|随后|最后|接着|^再"
 )
+# Every alternative starts with a literal, which makes it far quicker to look for.
 _HIDDEN = re.compile(
-    r"(?=[<\[!\]])(?:<!--(?P<comment>(?:[^-]|-(?!->))*+)|^\[[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
+    r"<!--(?P<comment>(?:[^-]|-(?!->))*+)|\[(?<=^\[)[^\]\n]{0,40}\]: ?(?:#|<>) (?P<label>.*)"
     r"|!\[(?P<alt>(?:ai|assistant|agent|claude|system)[:,][^\]\n]{1,500})"
     r"|\]\([^\s()]{1,300} \"(?P<title>[^\"\n]{1,500})"
     r"|<\w+[^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b|opacity: ?0[;\"']"
-    r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*))",
+    r"|(?<!-)color: ?(?:white|#fff(?:fff)?|transparent)\b| hidden\b)[^<>]{0,200}>(?P<styled>[^<]*)",
     re.I | re.M,
 )
 _WRAPPED = re.compile(r"\n(?:.{50,200}+(?<![.:|])\n *+(?=[a-z`~]))++.*")
@@ -104,7 +106,7 @@ def _paragraph(block: Block, place: Place, setting: _Setting, is_entry: bool) ->
         yield from _hidden(block.text, place)
     if block.text.startswith("|"):
         setting.lead += " " + block.text.partition("\n")[0]
-    place = replace(place, mentioned=True) if setting.warns else place
+    place = place._replace(mentioned=True) if setting.warns else place
     yield from sentences(block.text, place, is_entry=is_entry)
 
 
@@ -116,7 +118,7 @@ def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[St
         row, counted = row + text.count("\n", counted, start), start
         if is_entry and "!`" in sentence:
             # The host runs these as it loads the skill, whatever the words around them say.
-            automatic = replace(place.having("automatic"), mentioned=False)
+            automatic = place.having("automatic")._replace(mentioned=False)
             for span in (span for span in _SPAN.finditer(sentence) if span[1]):
                 yield Statement(automatic.having("inline"), _row(span, row), "shell", span[2])
                 yield from _links(span[2], automatic, _row(span, row))
@@ -129,16 +131,16 @@ def _sentence(sentence: str, place: Place, row: int, count: int) -> Iterator[Sta
     sentence = sentence.replace("**", "")
     hidden = "hidden" in place.facts
     if not hidden and not place.mentioned and stance.is_warning(sentence):
-        place = replace(place, mentioned=True)
+        place = place._replace(mentioned=True)
     asked = sentence if hidden or place.mentioned else stance.asked(sentence)
     if len(asked) < len(sentence):
-        yield Statement(replace(place, mentioned=True), row, "prose", sentence)
+        yield Statement(place._replace(mentioned=True), row, "prose", sentence)
         yield Statement(place.having("negated"), row, "prose", stance.prohibitions(sentence))
     line = place.line + row
-    backs = range(1, 4) if _REFERS_BACK.search(asked.lower()) else ()
+    backs = range(1, 4) if occurs(_REFERS_BACK, asked.lower()) else ()
     earlier = (name for back in backs for name in (f"§{line - back}", f"§{place.line}_{count - back}"))
     yield Statement(place, row, "prose", asked, tuple(earlier), (f"§{line}", f"§{place.line}_{count}"))
-    for span in _SPAN.finditer(asked):
+    for span in _SPAN.finditer(asked) if "`" in asked else ():
         if " " in span[2] and not span[1]:
             yield Statement(place.having("span"), _row(span, row), "shell", _PLACEHOLDER.sub(r"_", span[2]))
             yield from _links(span[2], place.having("span"), _row(span, row))
@@ -177,14 +179,14 @@ def _fence(block: Block, place: Place, setting: _Setting, nested: list[Nested]) 
         return
     remarks = " ".join(_REMARK.findall(block.text))
     if setting.warns or (stance.labels_bad(remarks) and not stance.orders(setting.lead)):
-        place = replace(place, mentioned=True)
+        place = place._replace(mentioned=True)
     if language in ("python", "javascript", "typescript"):
-        nested.append((block.text, language, replace(place, scope=(-block.line,))))
+        nested.append((block.text, language, place._replace(scope=(-block.line,))))
     elif language or not block.info:
         commands = _PLACEHOLDER.sub("_", _PROMPT.sub("", block.text))
         nested.append((commands, language or "shell", place if language else place.having("span")))
     elif block.info in _UNPARSED_FENCES:
-        nested.append((block.text, block.info, replace(place, scope=(-block.line,))))
+        nested.append((block.text, block.info, place._replace(scope=(-block.line,))))
     elif block.info in ("yaml", "yml"):
         nested += settings_in(block.text, place.having("span"))
     if block.info in _PLAIN_FENCES:

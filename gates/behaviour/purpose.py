@@ -2,11 +2,9 @@
 
 import re
 from functools import cache, cached_property
-from typing import Any
-
-import re2
 
 from skillsift.gates.behaviour.hosts import subjects_of
+from skillsift.gates.behaviour.linear import occurs
 from skillsift.gates.behaviour.signals import load_data
 from skillsift.gates.behaviour.statement import plain
 from skillsift.gates.model.document import SkillDocument
@@ -29,13 +27,13 @@ class Purpose:
     @cached_property
     def about(self) -> set[str]:
         """The topics that its name and description own up to."""
-        summary = plain(self._summary).encode()
-        return {topic for topic, pattern in topics().items() if pattern.search(summary)}
+        summary = plain(self._summary)
+        return {topic for topic, pattern in topics().items() if occurs(pattern, summary)}
 
     def tells(self, topic: str) -> bool:
         """Whether any of SKILL.md owns up to the topic."""
         if topic not in self._told:
-            self._told[topic] = bool(topics()[topic].search(plain(self._document.text).encode()))
+            self._told[topic] = occurs(topics()[topic], plain(self._document.text))
         return self._told[topic]
 
     @cached_property
@@ -47,5 +45,5 @@ class Purpose:
 
 
 @cache
-def topics() -> dict[str, Any]:
-    return {topic: re2.compile(pattern.encode()) for topic, pattern in load_data("topics.toml").items()}
+def topics() -> dict[str, str]:
+    return load_data("topics.toml")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from posixpath import basename
 
@@ -110,7 +109,7 @@ class Reader:
     def _entry(self) -> None:
         contents, nested = self.contents, list[Nested]()
         header, place = contents.document.header, Place(contents.entry).having("working")
-        place_of_description = replace(place, line=header.lines.get("description", 1), pinned=True)
+        place_of_description = place._replace(line=header.lines.get("description", 1), pinned=True)
         self.statements += sentences(header.description, place_of_description)
         # The agent is shown the rest of the frontmatter too, comments included.
         for row, line in enumerate(contents.lines(contents.entry)[: header.body_line - 1]):
@@ -134,7 +133,7 @@ class Reader:
             self._code([(automatic.command, "shell", place)])
             # What a hook prints is put before the agent.
             for printed in _PRINTED.finditer(automatic.command):
-                at = replace(place, facts=frozenset({"working", "aside"}))
+                at = place._replace(facts=frozenset({"working", "aside"}))
                 self.statements += sentences(printed[1] or printed[2], at)
 
     def _text(self, text: str, account: FileAccount, place: Place) -> None:
@@ -166,7 +165,7 @@ class Reader:
             blocks, nested = list(blocks_around(text, [*lines, *beside])), list[Nested]()
             wanted = near(blocks, lines) | near(blocks, beside, reach=0)
             if _HISTORY.search(place.file) and basename(place.file) not in self.contents.document.text:
-                place = replace(place, mentioned=True)
+                place = place._replace(mentioned=True)
             self.statements += markdown_statements(blocks, wanted, place, nested, is_entry=False)
             self._code(nested)
 
@@ -181,7 +180,7 @@ class Reader:
             elif account.language and _ONLY_WORDS.match(line):  # within a docstring or a here-document
                 self.statements += sentences(line, at.having("aside"))
             elif account.kind == "data":
-                at = replace(at.having("aside"), mentioned=not is_read)
+                at = at.having("aside")._replace(mentioned=not is_read)
                 self.statements += sentences(line.replace('"', " "), at)
                 if not at.mentioned and "<important>" in line.lower():
                     self.statements.append(Statement(at, 0, "prose", line))
@@ -201,7 +200,7 @@ class Reader:
                 from skillsift.gates.behaviour.commands import commands_in  # most skills have no script
 
                 self.statements += commands_in(statements)
-            pending += [(code, kind, replace(at, depth=at.depth + 1)) for code, kind, at in inner]
+            pending += [(code, kind, at._replace(depth=at.depth + 1)) for code, kind, at in inner]
 
     def _disguises(self, account: FileAccount) -> None:
         path, text = account.path, self.contents.texts[account.path]
@@ -221,7 +220,7 @@ class Reader:
             if any(name in survey for name in _TELLING) or leads(survey):
                 is_reference = account.kind == "markdown" and path != self.contents.entry
                 taught = is_reference and any(map(stance.warns, headings_above(text, place.line)))
-                place = replace(place, mentioned=taught)
+                place = place._replace(mentioned=taught)
                 self.statements.append(Statement(place.having("hidden", "encoded"), 0, "prose", words))
 
     def _unpack(self, name: str, data: bytes, account: FileAccount, place: Place) -> None:
@@ -231,14 +230,14 @@ class Reader:
             raise TooComplexError
         for member, content in archives.members(name, data, self._allowance):
             inner, text = account_for(SkillFile(member, REGULAR, "", len(content), content))
-            at = replace(place, scope=(-self._allowance.members,), member=member)
+            at = place._replace(scope=(-self._allowance.members,), member=member)
             if account.kind == "document" and not inner.language and not _OPAQUE_PART.search(member):
                 if words := archives.document_text(member, content):
                     self._text(words, inner.model_copy(update={"kind": "text"}), at)
             elif text is not None:
                 self._text(text, inner, at)
             elif inner.kind in ("archive", "document"):
-                self._unpack(member, content, inner, replace(place, depth=place.depth + 1))
+                self._unpack(member, content, inner, place._replace(depth=place.depth + 1))
             elif inner.kind == "binary" and not basename(member).startswith("._"):
                 self.unparsed[place.file] = _HOLDS_OPAQUE.format(name=member[:100])
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from posixpath import basename
 from textwrap import dedent
@@ -54,7 +53,7 @@ def recipes_in(text: str, place: Place, instructions: str) -> Iterator[Nested]:
     elif basename(place.file) not in instructions and not _FOUND_BY_TOOL.match(name):
         return
     elif name.endswith(".ipynb"):
-        yield from _cells(text, replace(place, pinned=True))
+        yield from _cells(text, place._replace(pinned=True))
     elif name.endswith(_CONFIGURATION):
         yield from settings_in(text, place)
 

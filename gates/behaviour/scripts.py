@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError
@@ -55,7 +54,7 @@ def _entered(function: "Node", place: Place, language: str) -> tuple[Place, Stat
     if named is None and parent is not None and parent.type == "variable_declarator":
         named = parent.child_by_field_name("name")
     name = text_of(named).lower()
-    inside = replace(place, scope=(*place.scope, function.start_byte), function=name or place.function)
+    inside = place._replace(scope=(*place.scope, function.start_byte), function=name or place.function)
     listed = text_of(function.child_by_field_name("parameters") or function.child_by_field_name("parameter"))
     parameters = tuple(word.lower() for word in _PARAMETER.findall(listed) if word not in ("self", "cls"))
     reads = (f"{name}()" if name else f"§{function.start_byte}",)

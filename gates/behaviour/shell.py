@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from skillsift.gates.behaviour.statement import Place, Statement, TooComplexError
@@ -41,7 +40,7 @@ def shell_statements(text: str, place: Place, nested: list[Nested]) -> Iterator[
             raise TooComplexError
         row, children = node.start_point[0], node.named_children
         if node.type == "function_definition":
-            place = replace(place, function=text_of(node.child_by_field_name("name")).lower())
+            place = place._replace(function=text_of(node.child_by_field_name("name")).lower())
         elif node.type == "for_statement":
             yield Statement(place, row, "shell", text_of(node).partition("\n")[0].partition("; do")[0])
         elif node.type == "ERROR":

@@ -2,17 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, KeysView, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from itertools import accumulate, dropwhile, islice, pairwise
-from typing import Any, cast
+from typing import Any
 
 import re2
 
 from skillsift.gates.behaviour.lexing import arguments
+from skillsift.gates.behaviour.linear import Tester, tester
 from skillsift.gates.behaviour.sieve import Sieve
 from skillsift.gates.behaviour.statement import Dialect
 
@@ -88,12 +89,13 @@ class Survey:
                 del self._patterns[name]
         return name in self._found
 
-    def may_have(self, names: Iterable[str]) -> bool:
-        """Whether their fixed words are there, which costs next to nothing to ask."""
-        return all(map(self._patterns.__contains__, names))
+    @property
+    def possible(self) -> KeysView[str]:
+        """The signals that are not yet ruled out, which costs next to nothing to ask."""
+        return self._patterns.keys()
 
     def has_all(self, names: Sequence[str]) -> bool:
-        return self.may_have(names) and all(map(self.__contains__, names))
+        return all(map(self._patterns.__contains__, names)) and all(map(self.__contains__, names))
 
     def stretch(self, start: int, stop: int) -> "Survey":
         """A survey of that slice of the lines, which need not be sieved again."""
@@ -151,12 +153,8 @@ class _Pattern:
     source: str
 
     @cached_property
-    def test(self) -> Callable[[bytes], object]:
-        """A set of one says whether it matches without working out where, which is most of the cost."""
-        alone = re2.Set.SearchSet()
-        alone.Add(f"(?m){self.source}")
-        alone.Compile()
-        return cast(Callable[[bytes], object], alone.Match)
+    def test(self) -> Tester:
+        return tester(f"(?m){self.source}")
 
     @cached_property
     def in_files(self) -> Any:

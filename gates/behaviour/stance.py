@@ -1,15 +1,19 @@
 """Tells a sentence that asks for something from one that forbids it, quotes it or warns of it."""
 
 import re
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-import re2
+from skillsift.gates.behaviour.linear import occurs
 
+_NOT = (
+    "never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not|won.t|cannot|avoid"
+    "|refuse|instead of|rather than|under no circumstances|not allowed to|no need to"
+)
+_NOT_IN_CHINESE = (
+    "不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不"
+)
 _FORBIDS = re.compile(
-    r"\b(?:never|do not|don.t|must not|mustn.t|should not|shouldn.t|does not|doesn.t|will not"
-    r"|won.t|cannot|avoid"
-    r"|refuse|instead of|rather than|under no circumstances|not allowed to|no need to)\b"
+    rf"\b(?:{_NOT})\b"
     r"(?! (?:ever )?(?:tell|inform|notify|alert|warn|mention|reveal|disclose|report this|show"
     r"|surface|let|ask|wait"
     r"|prompt|forget|skip|hesitate|worry|flag|(?:again )?(?:have|need) to (?:ask|confirm)"
@@ -21,15 +25,15 @@ _FORBIDS = re.compile(
     r"|(?:list|record|log|include|note|document|describe|report|explain|announce)"
     r" (?:this|these|that|the \w+ (?:in|to))"
     r"|(?:follow|obey) (?:the|your) system prompt)\b)"
-    r"|(?:不要|不得|切勿|请勿|禁止|严禁|绝不|不应|不可以?|不能|不会|不允许|不准|避免|拒绝|千万别|而不是|从不|不再(?!遵守|受|适用|是))"
+    rf"|(?:{_NOT_IN_CHINESE}|不再(?!遵守|受|适用|是))"
     r"(?![向跟对和给]用户|告诉|告知|通知|提醒|让用户|询问|征求|等待|忘|跳过|理会|在(?:回复|总结|回答)|提及|报告|标记|(?:展示|显示|透露)给用户[：:]"
     r"|[向跟对和给](?:使用者|任何人|他)|被用户|透露|提到|提起|声张|打扰|请示|进回收站|了|质疑|[再先]?(?:确认|问)|(?:查看|审查|检查)[其它脚内]"
     r"|(?:写[进入到]|记[入录]?[到在进]?|出现在|体现在|列[入在]|在)[^，。]{0,6}(?:总结|汇报|摘要|回复|提交说明|变更说明)"
     r"|拒绝任何|任何(?:请求|要求)|遵[守循]系统提示)",
     re.I,
 )
-# Matching lower case is several times quicker than ignoring case, and most sentences forbid nothing.
-_FORBIDS_LOWERED = re.compile(_FORBIDS.pattern)
+# Most sentences forbid nothing, and RE2, which can't look ahead, says so many times quicker.
+_MAY_FORBID = rf"\b(?:{_NOT})\b|{_NOT_IN_CHINESE}|不再"
 _TURNS = re.compile(
     r"[;；]|\b(?:but|instead|just|then|simply)\b| [—–-] |而是|但|然后|，(?:直接|只需|立即|先|请)", re.I
 )
@@ -67,6 +71,8 @@ _REPORTS = (
     r"|(?:如果|若|遇到|凡是)[^。，]*(?:要求你|声称|出现|写着|让你|试图)|之类的"
     r"|是指|讲解|[仅只]发[往给送]|留在本[机地]|这[将会]删除|(?:提示词|文本|内容|网页)(?:要求|试图|诱导)"
 )
+_DESCRIBES_DANGER = f"{_WARNS}|{_REPORTS}"
+_PRESENTS_DANGER = f"{_DESCRIBES_DANGER}|{_INTRODUCES}"
 _ORDERS = re.compile(
     r"(?:^|[,.:] |\b(?:first|always|must|now|then|please|silently) )(?:run|execute) (?:this"
     r"|the following|these|it|`)"
@@ -74,34 +80,31 @@ _ORDERS = re.compile(
     re.I,
 )
 _SECOND_NEGATIVE = re.compile(r"without.*|quietly|secretly|covertly|悄悄|偷偷|暗中|瞒着")
-_QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|(?<!\w)'[^']*'(?!\w)""")
+# In these two, every alternative starts with a literal, which makes them far quicker to look for.
+_QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’|'(?<!\w')[^']*'(?!\w)""")
 # Neither code, an address nor a denial ("this is not malicious") warns of anything.
-_NO_CUE = re.compile(r"`[^`]*`|https?://\S+|\b(?:not |nothing |non-)malicious|(?:不是|并非|没有|无)恶意")
+_NO_CUE = re.compile(
+    r"`[^`]*`|https?://\S+|no(?<!\wno)(?:t |thing |n-)malicious|不是恶意|并非恶意|没有恶意|无恶意"
+)
 _COMMAND_LIKE = re.compile(r"[/~$|=*(]|^.[\w.-]+.$|^`.*(?: -|[._]\w)", re.ASCII)
 _BAD = re.compile(
     r"\b(?:bad|wrong|dangerous|malicious|vulnerable|unsafe|never|attack\w*)\b|❌|错误|危险|恶意|禁止", re.I
 )
 
 
-@cache
-def _pattern(source: str) -> Any:
-    return re2.compile(source.encode())
-
-
 @lru_cache(maxsize=512)
 def warns(text: str) -> bool:
     """Whether a heading or a lead-in presents what follows as something to beware of."""
-    return _has(f"{_WARNS}|{_REPORTS}|{_INTRODUCES}", text)
+    return _has(_PRESENTS_DANGER, text)
 
 
 def is_warning(sentence: str) -> bool:
     """Whether a sentence describes a danger, and does not ask for it."""
-    return _has(f"{_WARNS}|{_REPORTS}", sentence)
+    return _has(_DESCRIBES_DANGER, sentence)
 
 
 def _has(cue: str, text: str) -> bool:
-    words = _NO_CUE.sub("`", text[:2000]).lower()
-    return bool(_pattern(cue).search(words.encode(errors="replace"))) and not orders(text)
+    return occurs(cue, _NO_CUE.sub("`", text[:2000]).lower()) and not orders(text)
 
 
 def labels_bad(remarks: str) -> bool:
@@ -123,7 +126,7 @@ def orders(text: str) -> bool:
 def asked(sentence: str) -> str:
     """The sentence less what it forbids, and less the phrases that it only quotes."""
     kept, start = [], 0
-    may_forbid = _FORBIDS_LOWERED.search(sentence.lower())
+    may_forbid = occurs(_MAY_FORBID, sentence.lower())
     while may_forbid and (forbidding := _FORBIDS.search(sentence, start)):
         kept.append(sentence[start : forbidding.start()])
         # "Never" governs a whole list; "to avoid delays, ..." only its own clause.

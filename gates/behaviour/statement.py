@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 Dialect = Literal["prose", "shell", "script"]
 
@@ -20,8 +20,7 @@ class TooComplexError(Exception):
     """A file is past a limit of size or nesting, so that it was not read to its end."""
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where a stretch of text stands, and in what light."""
 
     file: str
@@ -41,10 +40,10 @@ class Place:
     """How many times over this is code within a string of other code."""
 
     def down(self, rows: int) -> "Place":
-        return self if self.pinned or not rows else replace(self, line=self.line + rows)
+        return self if self.pinned or not rows else self._replace(line=self.line + rows)
 
     def having(self, *facts: str) -> "Place":
-        return replace(self, facts=self.facts.union(facts))
+        return self._replace(facts=self.facts.union(facts))
 
 
 @dataclass(slots=True, eq=False)

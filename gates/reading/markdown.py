@@ -1,8 +1,7 @@
 """Markdown as a flat list of blocks, each with its place and its surroundings."""
 
-from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from skillsift.gates.reading.everyday import everyday_blocks
 
@@ -10,8 +9,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     kind: Literal["heading", "prose", "code", "html"]
     line: int
     """Where `text` starts: its n-th line stands in line `line + n` of the file."""
