@@ -6,11 +6,11 @@ The sieve uses it to choose what to look for. A wrong guess costs time and never
 from functools import cache
 
 _BITS = {
-    1: b" ",
+    1: b" \n",
     2: b"etaoinsr",
     3: b"lcdhumpfg" + bytes(range(128, 256)),
     4: b"bwyvkx",
-    5: b"./-,:_()\"'`=\n",
+    5: b"./-,:_()\"'`=",
 }
 _BITS_OF_OTHERS = 8
 _BITS_BY_BYTE = bytes(

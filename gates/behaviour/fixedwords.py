@@ -1,6 +1,6 @@
 """The fixed words that an RE2 pattern can't match without.
 
-Whatever is in doubt yields fewer words, which costs time and never a match.
+The text is taken to start and end with a line break. Whatever is in doubt yields fewer words, which costs time and never a match.
 """
 
 import re
@@ -25,18 +25,21 @@ class _Gapped(NamedTuple):
 _Part = Choice | _Gapped
 """A choice here is all the strings that the part matches."""
 
-_MAX_SPELLINGS = 12
+_MAX_SPELLINGS = 40
 _EMPTY = frozenset([""])
 _ANYTHING = _Gapped(_EMPTY, [], _EMPTY)
+_START, _END = _Gapped(_EMPTY, [], frozenset("\n")), _Gapped(frozenset("\n"), [], _EMPTY)
+_KNOWN: dict[str, _Part] = {"^": _START, r"\A": _START, "$": _END, r"\z": _END, r"\b": _EMPTY, r"\B": _EMPTY}
+_KNOWN[r"\d"] = frozenset("0123456789")
 _TOKEN = re.compile(
     r"(?P<words>(?:[^\\()\[|?*+{.^$](?![?*+{]))+|[^\\()\[|?*+{.^$])"
     r"|\(\?:(?P<listed>[^\\()\[?*+{.^$]*+)\)"
     r"|(?P<open>\((?:\?:|\?P<\w+>|(?!\?)))|(?P<close>\))|(?P<bar>\|)"
     r"|(?P<repeat>[?*+]|\{\d+(?:,\d*)?\})\??"
-    r"|(?P<edge>[$^]|\\[bBAz])"
+    r"|(?P<known>[$^]|\\[bBAzd])"
     r"|\\(?P<escaped>\W)"
     r"|\[(?P<letters>[^\[\]\\^-]{1,4})\]"
-    r"|(?P<many>\.|\\[wWsSdDnrt]|\\[xpP]\{\w+\}|\[\^?+\]?+(?:\\.|\[(?!:)|[^\[\]\\])*+\])"
+    r"|(?P<many>\.|\\[wWsSDnrt]|\\[xpP]\{\w+\}|\[\^?+\]?+(?:\\.|\[(?!:)|[^\[\]\\])*+\])"
     r"|(?P<unknown>[\s\S])"
 )
 
@@ -62,8 +65,8 @@ def _alternatives(tokens: Iterator[re.Match[str]]) -> list[_Part]:
                 parts.append(frozenset(token[kind].split("|")))
             case "letters":
                 parts.append(frozenset(token[kind]))
-            case "edge":
-                parts.append(_EMPTY)
+            case "known":
+                parts.append(_KNOWN[token[kind]])
             case "many":
                 parts.append(_ANYTHING)
             case "repeat":

@@ -49,8 +49,7 @@ def passages(page: Survey, ruled_out: frozenset[str]) -> list[int]:
 
 
 def _possible(page: Survey, needs: Needs) -> Needs:
-    possible = set(page.possible)
-    found = ((lead, list(filter(possible.issuperset, needs[lead]))) for lead in needs.keys() & possible)
+    found = ((lead, list(filter(page.may_have, needs[lead]))) for lead in needs if lead in page.possible)
     return {lead: choices for lead, choices in found if choices and lead in page}
 
 

@@ -26,10 +26,13 @@ _LOOPED = re.compile(
     r"(?:async )?for(?: await)? ?\(?(?:const |let |var )?([\w$, ()\[\]{}]{1,100}?) (?:in|of) "
 )
 _AS = re.compile(r" as (\w+)")
+_MUTATORS = r"append|extend|push|add|update|set|write\w*|connect\w*|attach|add_attachment|set_content"
 _MUTATED = re.compile(
-    r"(?<![\w$.])((?:self\.|this\.)?[\w$]++)\.(?:append|extend|push|add|update|set|write\w*|connect\w*|attach"
-    r"|add_attachment|set_content)\(|\.pipe\(([\w$]+)\)|(?:dump|copyfileobj)\([^()]{0,80}, ?(\w+)\)"
+    rf"(?<![\w$.])((?:self\.|this\.)?[\w$]++)\.(?:{_MUTATORS})\("
+    r"|\.pipe\(([\w$]+)\)|(?:dump|copyfileobj)\([^()]{0,80}, ?(\w+)\)"
 )
+# Every alternative starts with a literal, which makes it far quicker to look for.
+_MAY_MUTATE = re.compile(rf"\.(?:{_MUTATORS}|pipe)\(|dump\(|copyfileobj\(")
 _SHELL_BOUND = re.compile(
     r"(?:^|^(?:export|local|readonly|declare|set) (?:-\w+ )?\"?)\$?(?:env:)?(\w+)(?:\+?=|(?<=\w) \+?= )"
     r"|^while ?\(\(?\$(\w+) = |^for(?:each)? ?\(?\$?(\w+) in |\bread (?:-\w+ )*(\w+)"
@@ -91,7 +94,8 @@ def names_bound(text: str, language: str) -> tuple[list[str], list[str]]:
         return [name for bound in _SHELL_BOUND.findall(text) for name in bound if name], []
     code = code_only(text).replace("this.", "self.")
     declared: list[str] = _AS.findall(code) if code.startswith(("with ", "async with ")) else []
-    changed = [name for bound in _MUTATED.findall(code) for name in bound if name]
+    mutated = _MUTATED.findall(code) if _MAY_MUTATE.search(code) else ()
+    changed = [name for bound in mutated for name in bound if name]
     if looped := _LOOPED.match(code):
         declared += re.findall(r"[\w$]+", looped[1])
     elif (assigned := _DECLARED.match(code)) and assigned["names"].count("(") == assigned["names"].count(")"):

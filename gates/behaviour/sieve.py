@@ -52,7 +52,7 @@ class Sieve:
 
     def passing(self, text: str) -> list[int]:
         """The positions of the patterns that may match, in order. No other does."""
-        words: set[str] = set()
+        words, text = set[str](), f"\n{text}\n"
         for start in range(0, len(text), _STRETCH):
             words.update(self._find(text[start : start + _STRETCH + self._longest], overlapping=True))
         met = reduce(or_, map(self._meets.__getitem__, words), self._unasked)

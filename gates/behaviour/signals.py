@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, KeysView, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -74,34 +74,33 @@ class Survey:
     def __init__(self, text: str, among: tuple[str, ...] | None = None) -> None:
         """Naming the few signals that will be asked about makes it quicker."""
         self._data = text.encode()
-        self._patterns: dict[str, list[_Pattern]] = {}
+        self.possible: dict[str, list[_Pattern]] = {}
         """Of each signal that is not yet ruled out, the patterns that are not."""
         for pattern in _engine(among).passing(text):
-            self._patterns.setdefault(pattern.signal, []).append(pattern)
+            self.possible.setdefault(pattern.signal, []).append(pattern)
         self._found: set[str] = set()
 
     def __contains__(self, name: str) -> bool:
-        if name in self._patterns and name not in self._found:
-            if left := list(dropwhile(lambda pattern: not pattern.test(self._data), self._patterns[name])):
-                self._patterns[name] = left
+        if name in self.possible and name not in self._found:
+            if left := list(dropwhile(lambda pattern: not pattern.test(self._data), self.possible[name])):
+                self.possible[name] = left
                 self._found.add(name)
             else:
-                del self._patterns[name]
+                del self.possible[name]
         return name in self._found
 
-    @property
-    def possible(self) -> KeysView[str]:
-        """The signals that are not yet ruled out, which costs next to nothing to ask."""
-        return self._patterns.keys()
+    def may_have(self, names: Iterable[str]) -> bool:
+        """Whether none of them is yet ruled out, which costs next to nothing to ask."""
+        return all(map(self.possible.__contains__, names))
 
     def has_all(self, names: Sequence[str]) -> bool:
-        return all(map(self._patterns.__contains__, names)) and all(map(self.__contains__, names))
+        return self.may_have(names) and all(map(self.__contains__, names))
 
     def stretch(self, start: int, stop: int) -> "Survey":
         """A survey of that slice of the lines, which need not be sieved again."""
         part = copy(self)
         part._data = b"\n".join(self._rows[start:stop])
-        part._patterns, part._found = dict(self._patterns), set()
+        part.possible, part._found = dict(self.possible), set()
         return part
 
     @cached_property
@@ -111,7 +110,7 @@ class Survey:
     def lines(self, names: Iterable[str]) -> list[int]:
         """The lines, counted from 1, where any of these signals stands."""
         data = self._data
-        patterns = (one for name in names for one in self._patterns.get(name, ()))
+        patterns = (one for name in names for one in self.possible.get(name, ()))
         found = (pattern.in_files.finditer(data) for pattern in patterns)
         ends = sorted({match.end() - 1 for each in found for match in each})
         breaks = (data.count(b"\n", start, end) for start, end in pairwise([0, *ends]))

@@ -11,6 +11,7 @@ _INVISIBLE = re.compile("[\u00ad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2
 _LOOKALIKES = str.maketrans("аеорсухіѕјԁοαν", "aeopcyxisjdoav")
 _FULL_WIDTH = re.compile("[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d7ff]+")
 _ODD = re.compile(f"[{_INVISIBLE.pattern[1:-1]}{_FULL_WIDTH.pattern[1:-2]}\u03b1-\u0501\ud800-\udfff]")
+_ASCII = bytes(range(128))
 _JOINED = re.compile(r"""["'](?: ?\+ ?["']|(?<=[a-z]")"(?=[a-z])|(?<=[a-z]')'(?=[a-z]))""")
 # Each starts with a literal, and so is far quicker to look for.
 _PLUS, _DOUBLED, _DOUBLED_SINGLE = map(re.compile, (r"""\+ ?["']""", '""(?<=[a-z]..)', "''(?<=[a-z]..)"))
@@ -72,11 +73,16 @@ class Statement:
 def plain(text: str) -> str:
     """Lower case, less the tricks that split or disguise a word. Line breaks stay where they were."""
     text = text.lower()
-    if not text.isascii() and _ODD.search(text):
+    if not text.isascii() and _ODD.search(_beyond_ascii(text)):
         text = _FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]).lower(), text)
         text = _INVISIBLE.sub("", text).encode(errors="replace").decode().translate(_LOOKALIKES)
     is_joined = _PLUS.search(text) or _DOUBLED.search(text) or _DOUBLED_SINGLE.search(text)
     return _JOINED.sub("", text) if is_joined else text
+
+
+def _beyond_ascii(text: str) -> str:
+    """Most texts hold only a few such characters, and dropping the others is quicker than searching them."""
+    return text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
 
 
 def one_line(sentence: str) -> str:
