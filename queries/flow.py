@@ -55,11 +55,10 @@ def _flow(text: str, start: int, end: int, found: Sequence[Mention]) -> Flow:
     operation = action.concept if action else None
     verbs = [mention for mention in actions if mention is action or not _follows_article(text, mention)]
     sides: dict[_Side, list[Concept]] = {"source": [], "target": []}
-    cues = list(_CUE.finditer(text, start, end))
+    things = [mention for mention in found if mention.concept.kind not in ("action", "quality")]
+    cues = list(_CUE.finditer(text, start, end)) if things else []
     directed = False
-    for mention in found:
-        if mention.concept.kind in ("action", "quality"):
-            continue
+    for mention in things:
         cue = next((cue for cue in reversed(cues) if cue.end() <= mention.start), None)
         # A verb of making opens a new phrase: "use this to create slides", "根据笔记生成闪卡".
         verb = next((verb for verb in reversed(verbs) if verb.end <= mention.start), None)

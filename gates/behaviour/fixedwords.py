@@ -1,6 +1,7 @@
 """The fixed words that an RE2 pattern can't match without.
 
-The text is taken to start and end with a line break. Whatever is in doubt yields fewer words, which costs time and never a match.
+The text is taken to start and end with a line break.
+Whatever is in doubt yields fewer words, which costs time and never a match.
 """
 
 import re

@@ -10,7 +10,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from skillsift.gates.behaviour.lexing import arguments, calls
-from skillsift.gates.behaviour.names import Key, Names
+from skillsift.gates.behaviour.names import Key, Names, spellings
 from skillsift.gates.behaviour.signals import WRITTEN_FROM, operands, signals, signals_in
 from skillsift.gates.behaviour.statement import Statement
 from skillsift.gates.behaviour.step import Mark, Step, marks_in
@@ -28,7 +28,8 @@ class Source(NamedTuple):
 
     signals: set[str]
     own: set[Mark]
-    keys: set[Key]
+    names: set[str]
+    statement: Statement
 
 
 class Outlet(NamedTuple):
@@ -43,7 +44,9 @@ class Flow:
     def __init__(self, steps: Sequence[Step], followed: set[str]) -> None:
         self._names, self._followed = Names(steps), followed
         self._held: dict[Key, set[Mark]] = defaultdict(set)
-        self._inputs: dict[Step, set[Key]] = {}
+        self._marked: set[str] = set()
+        """The names that may stand for something in `_held`. No other is worth looking into."""
+        self._inputs: dict[Step, set[str]] = {}
         self._readers: dict[Key, list[Step]] = {}
         self._crossings = MAX_CROSSINGS if len(steps) < LARGE else MAX_CROSSINGS_IF_LARGE
         self._outlets: dict[Step, list[Outlet]] = {}
@@ -52,7 +55,7 @@ class Flow:
 
     def marks(self, step: Step) -> set[Mark]:
         """All that a statement holds or takes in."""
-        carried = self._carried(self._inputs_of(step), step.signals) if self._held else set()
+        carried = self._carried(self._inputs_of(step), step.statement, step.signals) if self._held else set()
         return step.own | (_things(carried) if step.statement.dialect == "prose" else carried)
 
     def acted_on(self, step: Step, act: str) -> set[str]:
@@ -84,13 +87,15 @@ class Flow:
     def _source(self, text: str, step: Step) -> Source:
         statement = step.statement
         found = signals_in(text, statement.dialect)
-        keys = self._names.keys(self._names.read_in(text, statement), statement)
-        return Source(found, marks_in(text, found, statement), keys)
+        return Source(
+            found, marks_in(text, found, statement), self._names.read_in(text, statement), statement
+        )
 
     def _marks_of(self, source: Source) -> set[Mark]:
-        return source.own | self._carried(source.keys, source.signals)
+        return source.own | self._carried(source.names, source.statement, source.signals)
 
-    def _carried(self, keys: Iterable[Key], found: set[str]) -> set[Mark]:
+    def _carried(self, names: set[str], statement: Statement, found: set[str]) -> set[Mark]:
+        keys = self._names.keys(names & self._marked, statement)
         held = (mark for key in keys if key in self._held for mark in self._held[key])
         return {mark for mark in held if signals()[mark.signal].stopped_by not in found}
 
@@ -99,10 +104,13 @@ class Flow:
             file, scope, name = key
             steps = self._names.steps_naming(name, file if scope else None)
             in_sight = (step for step in steps if step.statement.place.scope[: len(scope)] == scope)
-            self._readers[key] = [step for step in in_sight if key in self._inputs_of(step)]
+            spelled, keys = spellings(name), self._names.keys
+            self._readers[key] = [
+                step for step in in_sight if key in keys(self._inputs_of(step) & spelled, step.statement)
+            ]
         return self._readers[key]
 
-    def _inputs_of(self, step: Step) -> set[Key]:
+    def _inputs_of(self, step: Step) -> set[str]:
         if step not in self._inputs:
             # These include its own targets, so what is written to an open file reaches the file's path.
             names = self._names.read_in(step.text, step.statement) | set(step.reads)
@@ -110,7 +118,7 @@ class Flow:
             names.difference_update(
                 step.statement.binds if step.statement.reads and step.statement.dialect == "script" else ()
             )
-            self._inputs[step] = self._names.keys(names, step.statement)
+            self._inputs[step] = names
         return self._inputs[step]
 
     def _spread(self, step: Step) -> list[Key]:
@@ -168,6 +176,7 @@ class Flow:
                 if sum(other.signal == mark.signal for other in held) < MAX_DETAILS:
                     held.add(mark)
             if len(held) > before:
+                self._marked |= spellings(key[2])
                 grown.append(key)
         return grown
 

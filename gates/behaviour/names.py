@@ -131,6 +131,11 @@ class Names:
         return index
 
 
+def spellings(name: str) -> set[str]:
+    """The ways that a statement can write the name in a key."""
+    return {name, f".{name}", f"self.{name}"}
+
+
 def _callee(statement: Statement) -> str:
     """What a shell statement's `$1` is an argument of."""
     return statement.place.function or basename(statement.place.file).lower()

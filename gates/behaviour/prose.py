@@ -8,7 +8,7 @@ from skillsift.gates.behaviour import stance
 from skillsift.gates.behaviour.linear import occurs
 from skillsift.gates.behaviour.recipes import settings_in
 from skillsift.gates.behaviour.shell import Nested
-from skillsift.gates.behaviour.signals import signals_in
+from skillsift.gates.behaviour.signals import has_signal, signals_in
 from skillsift.gates.behaviour.statement import Place, Statement, one_line, plain
 from skillsift.gates.reading.markdown import Block
 
@@ -122,7 +122,7 @@ def sentences(text: str, place: Place, *, is_entry: bool = False) -> Iterator[St
             for span in (span for span in _SPAN.finditer(sentence) if span[1]):
                 yield Statement(automatic.having("inline"), _row(span, row), "shell", span[2])
                 yield from _links(span[2], automatic, _row(span, row))
-        if signals_in(one_line(sentence), None) or _COMMAND.search(sentence):
+        if _COMMAND.search(sentence) or has_signal(one_line(sentence)):
             yield from _sentence(sentence, place, row, count)
 
 

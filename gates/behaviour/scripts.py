@@ -39,12 +39,15 @@ def script_statements(text: str, place: Place, language: str) -> Iterator[Statem
             own = _own_text(node, inner, source)
             if not (_DOCSTRING.match(own) and node.named_child_count == 1 and own.endswith(own[-1] * 3)):
                 callbacks = tuple(f"§{body.start_byte}" for body in inner if body.type in _FUNCTIONS)
-                is_result = (
-                    node.parent is not None and kind != "ERROR" and node.parent.type == "arrow_function"
-                )
-                own = f"return {own}" if is_result and place.function else own
+                own = f"return {own}" if language != "python" and place.function and _is_result(node) else own
                 yield Statement(place, node.start_point[0], language, own, binds=callbacks)
             stack.extend((body, place, depth + 1) for body in reversed(inner))
+
+
+def _is_result(node: "Node") -> bool:
+    """Whether it is all the body of an arrow function."""
+    parent = node.parent
+    return parent is not None and parent.type == "arrow_function" and node.type != "ERROR"
 
 
 def _entered(function: "Node", place: Place, language: str) -> tuple[Place, Statement]:

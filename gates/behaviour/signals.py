@@ -117,8 +117,14 @@ class Survey:
         return sorted({1 + count for count in accumulate(breaks)})
 
 
-def signals_in(text: str, dialect: Dialect | None) -> set[str]:
-    """The signals in one statement's plain text. With no dialect, those of every dialect."""
+def has_signal(text: str) -> bool:
+    """Whether one statement's plain text shows a signal of any dialect."""
+    data = text.encode()
+    return any(pattern.test(data) for pattern in _passing(text))
+
+
+def signals_in(text: str, dialect: Dialect) -> set[str]:
+    """The signals in one statement's plain text."""
     return {pattern.signal for pattern in _matching(text, dialect)}
 
 
@@ -190,9 +196,15 @@ _engine = cache(_Engine)
 
 
 @lru_cache(maxsize=4096)
-def _matching(text: str, dialect: Dialect | None) -> list[_Pattern]:
-    if dialect == "prose":  # a sentence was first matched with no dialect, to see if it is worth keeping
-        return [pattern for pattern in _matching(text, None) if dialect in pattern.heard_in]
-    data, engine = text.encode(), _engine(None, dialect) if dialect == "script" else _engine(None)
-    heard = (one for one in engine.passing(text) if dialect is None or dialect in one.heard_in)
-    return [pattern for pattern in heard if pattern.test(data)]
+def _passing(text: str) -> list[_Pattern]:
+    """A sentence is sieved to see if it is worth keeping, and then again to be read."""
+    return list(_engine(None).passing(text))
+
+
+@lru_cache(maxsize=4096)
+def _matching(text: str, dialect: Dialect) -> list[_Pattern]:
+    data, passing = (
+        text.encode(),
+        _engine(None, dialect).passing(text) if dialect == "script" else _passing(text),
+    )
+    return [pattern for pattern in passing if dialect in pattern.heard_in and pattern.test(data)]

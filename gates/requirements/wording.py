@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -48,7 +48,7 @@ class Wording:
         return self._pattern.search(text.encode(errors="replace")) is not None
 
     def hits(self, text: str, first_line: int = 1) -> Iterator[Hit]:
-        data = text.encode(errors="replace")
+        data = _encoded(text)
         line, counted = first_line, 0
         for match in islice(self._pattern.finditer(data), MAX_HITS):
             start, end = match.span()
@@ -60,6 +60,12 @@ class Wording:
 
     def first(self, text: str, first_line: int = 1) -> Hit | None:
         return next(self.hits(text, first_line), None)
+
+
+@lru_cache(maxsize=4)
+def _encoded(text: str) -> bytes:
+    """A score of wordings are looked for in the same SKILL.md."""
+    return text.encode(errors="replace")
 
 
 _DENIAL = Wording(
