@@ -101,10 +101,7 @@ class Flow:
 
     def _readers_of(self, key: Key) -> list[Step]:
         if key not in self._readers:
-            file, scope, name = key
-            steps = self._names.steps_naming(name, file if scope else None)
-            in_sight = (step for step in steps if step.statement.place.scope[: len(scope)] == scope)
-            spelled, keys = spellings(name), self._names.keys
+            in_sight, spelled, keys = self._names.in_sight_of(key), spellings(key[2]), self._names.keys
             self._readers[key] = [
                 step for step in in_sight if key in keys(self._inputs_of(step) & spelled, step.statement)
             ]

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from posixpath import basename, splitext
 
 from skillsift.gates.behaviour.lexing import names_read
@@ -23,14 +24,16 @@ _NOT_FILES |= {"/true", "/false", "/0"}
 _LITERAL_BODY = re.compile(r"(<<'\w+'(?: *(?:>>?|\| tee(?: -a)?) *\S+)?).*")
 _COMMON_METHODS = {".get", ".read", ".write", ".run", ".parse", ".log", ".error", ".push", ".set", ".add"}
 
-Key = tuple[str, tuple[int, ...], str]
+Scope = tuple[int, ...]
+Key = tuple[str, Scope, str]
 """A file, a scope and a name. `name()` is what a function is given; `/name`, with no file, is on disk."""
 
 
 class Names:
     def __init__(self, steps: Sequence[Step]) -> None:
         self._steps = steps
-        self._declared: dict[tuple[str, str], set[tuple[int, ...]]] = {}
+        self._declared: dict[tuple[str, str], set[Scope]] = {}
+        self._scoped: dict[tuple[str, str], dict[Scope, list[Step]]] = {}
         self._homes: dict[tuple[str, str], str] = {}
         self.functions: dict[str, set[str]] = defaultdict(set)
         """For each function's name, the files that define one."""
@@ -57,11 +60,33 @@ class Names:
     def keys(self, names: Iterable[str], statement: Statement) -> set[Key]:
         return {self._key(name, statement) for name in names}
 
-    def steps_naming(self, name: str, file: str | None = None) -> list[Step]:
-        """Every statement that may hold the name, in one file or in all."""
+    def in_sight_of(self, key: Key) -> list[Step]:
+        """Every statement that may hold the key's name, and stands where that could mean this key."""
+        home, scope, name = key
+        if scope:
+            return self._by_scope(name, home).get(scope, [])
+        bare = name.removesuffix("()")
+        return [
+            step
+            for file, steps in self._naming(name).items()
+            if home in ("", file) or home == self._home(bare, file)
+            for step in steps
+        ]
+
+    def _naming(self, name: str) -> dict[str, list[Step]]:
+        """Every statement that may hold the name, by file."""
         words = _WORD.findall(name)
-        by_file = self._by_word.get(max(words, key=len).encode(), {}) if words else {}
-        return by_file.get(file, []) if file else [step for steps in by_file.values() for step in steps]
+        return self._by_word.get(max(words, key=len).encode(), {}) if words else {}
+
+    def _by_scope(self, name: str, file: str) -> dict[Scope, list[Step]]:
+        """A name such as `url` is a new variable in each of many functions."""
+        if (name, file) not in self._scoped:
+            within = self._scoped[name, file] = defaultdict(list)
+            for step in self._naming(name).get(file, ()):
+                scope = step.statement.place.scope
+                for depth in range(len(scope)):
+                    within[scope[: depth + 1]].append(step)
+        return self._scoped[name, file]
 
     def _key(self, name: str, statement: Statement) -> Key:
         file, scope = statement.place.file, statement.place.scope
@@ -92,10 +117,10 @@ class Names:
             self._homes[name, file] = min(named or (others if name in imported else ()), default=file)
         return self._homes[name, file]
 
-    def _declarations(self, name: str, file: str) -> set[tuple[int, ...]]:
+    def _declarations(self, name: str, file: str) -> set[Scope]:
         """The scopes of a file that declare the name."""
         if (name, file) not in self._declared:
-            steps = (step for step in self.steps_naming(name, file) if name in step.bound[0])
+            steps = (step for step in self._naming(name).get(file, ()) if name in step.bound[0])
             self._declared[name, file] = {step.statement.place.scope for step in steps}
         return self._declared[name, file]
 
@@ -113,7 +138,7 @@ class Names:
         """The words in each file's import statements."""
         words: dict[str, set[str]] = defaultdict(set)
         for word in ("import", "require", "source", "sh", "ps1"):
-            for step in self.steps_naming(word):
+            for step in chain.from_iterable(self._naming(word).values()):
                 if _IMPORTS.match(step.text):
                     words[step.statement.place.file].update(_WORD.findall(step.text))
         return words
