@@ -43,6 +43,7 @@ class Sieve:
                     asked_at[choice] |= 1 << row * self._width + column
         self._unasked = (1 << _ASKED * self._width) - 1 - sum(asked_at.values())
         self._meets: dict[str, int] = {}
+        """For each word, the bits of the choices that it meets."""
         for choice, bits in asked_at.items():
             for word in choice:
                 self._meets[word] = self._meets[word] | bits if word in self._meets else bits
@@ -56,9 +57,11 @@ class Sieve:
         for start in range(0, len(text), _STRETCH):
             words.update(self._find(text[start : start + _STRETCH + self._longest], overlapping=True))
         met = reduce(or_, map(self._meets.__getitem__, words), self._unasked)
-        left, found = met >> 2 * self._width & met >> self._width & met, []
-        while left:
-            index, before = self._owners[left.bit_length() - 1]
+        for _ in range(_ASKED - 1):
+            met &= met >> self._width  # folds the rows onto the first
+        found = []
+        while met:
+            index, before = self._owners[met.bit_length() - 1]
             found.append(index)
-            left &= before
+            met &= before
         return found[::-1]

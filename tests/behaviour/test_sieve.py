@@ -25,10 +25,26 @@ COMMON = [
     "[ab]",
     "[^a]",
     "[a-c]",
+    r"\d",
 ]
-ODD = [r"[\]a]", "[]a]", "[[:alpha:]]", r"\x61", r"\x{62}", r"\pL", "(?i:AB)", r"\Qa.\E", "a{", "}", "]"]
+ODD = [
+    r"\A",
+    r"\z",
+    r"\B",
+    r"[\]a]",
+    "[]a]",
+    "[[:alpha:]]",
+    r"\x61",
+    r"\x{62}",
+    r"\pL",
+    "(?i:AB)",
+    r"\Qa.\E",
+    "a{",
+    "}",
+    "]",
+]
 REPEATS = ["", "", "", "", "?", "*", "+", "??", "+?", "{2}", "{0,2}", "{1,}"]
-LETTERS = ["a", "b", "ab", "abc", "c", "删", "删除", " ", ".", "\n", "{", "]"]
+LETTERS = ["a", "b", "ab", "abc", "c", "删", "删除", " ", ".", "\n", "{", "]", "7"]
 
 
 def any_pattern(random, depth=0):
@@ -63,6 +79,8 @@ def test_a_pattern_that_matches_passes():
         (r"删除[^。]*主目录|wipe\s+disk", "删除整个主目录", "删除这一行"),
         (r"\w+/\w+", "a/b", "a b"),
         (r"(?:[a-z]+\.)+com", "a.com", "a.org/comments"),
+        (r"\d+\.\d+", "version 3.11", "3 files, then stop."),
+        (r"(?:^| )\*(?: |$)", "*", "a*b"),
         (r"\bnc +\w", "nc host", "once more"),
         (r"send (?:\w+ing|it) out", "send something out", "send a sum out, singing"),
     ],
