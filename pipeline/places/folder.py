@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
+from posixpath import basename
 
 from skillsift.gates.model.files import REGULAR
 from skillsift.gates.model.origin import Origin
@@ -88,7 +89,7 @@ class FolderSnapshot(Snapshot):
         if folder in self._listings or folder == ".":
             return True
         above = parent(folder)
-        return above != folder and self._is_reachable(above) and Path(folder).name in self._listing(above)[1]
+        return above != folder and self._is_reachable(above) and basename(folder) in self._listing(above)[1]
 
     def _listing(self, folder: str) -> tuple[list[str], list[str]]:
         if folder not in self._listings:

@@ -92,11 +92,10 @@ class DiskStorage:
             mode = committed.mode if committed and os.name == "nt" else mode
             if not stat.S_ISREG(details.st_mode) or details.st_size > MAX_HASHED_BYTES:
                 return Entry(mode, f"unhashed-{details.st_size}-{details.st_mtime_ns}")
-            with file.open("rb") as stream:
-                header = b"blob %d\0" % details.st_size
-                blob = hashlib.file_digest(stream, lambda: hashlib.sha1(header)).hexdigest()
-            differs = committed and committed.blob != blob and details.st_size <= MAX_FILE_BYTES
-            if committed and differs and blob_id(_with_lf(file.read_bytes())) == committed.blob:
+            if details.st_size > MAX_FILE_BYTES:
+                return Entry(mode, _streamed_blob_id(file, details.st_size))
+            blob = blob_id(data := file.read_bytes())
+            if committed and committed.blob != blob and blob_id(_with_lf(data)) == committed.blob:
                 return Entry(mode, committed.blob)
             return Entry(mode, blob)
         except (FileNotFoundError, NotADirectoryError):
@@ -126,6 +125,11 @@ class DiskStorage:
         if blob_id(data) != entry.blob and blob_id(data := _with_lf(data)) != entry.blob:
             return _unread(path, entry, "missing")  # it changed since it was listed
         return SkillFile(path, entry.mode, hashlib.sha256(data).hexdigest(), len(data), data)
+
+
+def _streamed_blob_id(file: Path, size: int) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: hashlib.sha1(b"blob %d\0" % size)).hexdigest()
 
 
 def blob_id(data: bytes) -> str:

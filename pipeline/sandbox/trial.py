@@ -1,6 +1,6 @@
 """Trying a skill that has passed its gates."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from skillsift.gates.model.files import Bundle
 from skillsift.gates.model.trial import Trial
@@ -11,9 +11,12 @@ from skillsift.queries.recipe import TrialRecipe
 
 
 def try_skill(
-    workspace: Workspace, subject: Subject, bundles: Mapping[str, Bundle], recipe: TrialRecipe | None
+    workspace: Workspace,
+    subject: Subject,
+    bundles: Callable[[], Mapping[str, Bundle]],
+    recipe: TrialRecipe | None,
 ) -> Trial:
-    """`bundles` holds the vetted bytes by folder: "." and each required sibling. Thread-safe."""
+    """`bundles` reads the vetted bytes by folder: "." and each required sibling. Thread-safe."""
     settings = workspace.settings
     has_model = bool(settings.llm.url and settings.llm.trials and not settings.offline)
     if subject.evidence.instructions_only and not has_model and not (recipe and recipe.command):
@@ -26,4 +29,4 @@ def try_skill(
         )
     from skillsift.pipeline.sandbox.examiner import Examiner
 
-    return Examiner(workspace, subject, bundles, recipe, has_model).examine()
+    return Examiner(workspace, subject, bundles(), recipe, has_model).examine()

@@ -56,7 +56,7 @@ def _trial(
 
     def run() -> Trial | None:
         try:
-            trial = try_skill(workspace, subject, each.bundles(), recipe)
+            trial = try_skill(workspace, subject, each.bundles, recipe)
         except (UnreachableError, OSError) as error:
             workspace.progress.warn(f"{subject.name} could not be tried: {error}")
             return None

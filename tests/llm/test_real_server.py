@@ -40,4 +40,4 @@ def test_each_kind_of_advice_comes_back_in_form(workspace):
 def test_the_server_accepts_a_trials_tools(workspace):
     files = {"SKILL.md": skill_md()}
     recipe = TrialRecipe(task="Write to out.md that Mara orders the trees.", produces="out.md", expect="Mara")
-    assert try_skill(workspace, subject_of(files), {".": bundle_of(files)}, recipe).method == "model"
+    assert try_skill(workspace, subject_of(files), lambda: {".": bundle_of(files)}, recipe).method == "model"

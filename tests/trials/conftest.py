@@ -46,6 +46,6 @@ def tried():
             **{path: bundle_of(each) for path, each in (siblings or {}).items()},
         }
         with Workspace(settings) as workspace:
-            return try_skill(workspace, subject_of(files), bundles, recipe)
+            return try_skill(workspace, subject_of(files), lambda: bundles, recipe)
 
     return run
