@@ -52,5 +52,5 @@ def write_folder(out: Path, finished: Sequence[Finished], language: Language) ->
 def _write_if_changed(path: Path, text: str) -> None:
     """A push that left a skill alone moves only its commit, and the old commit holds the same bytes."""
     old = path.read_text(encoding="utf-8", errors="replace") if path.exists() else None
-    if old is None or _COMMIT.sub("", old) != _COMMIT.sub("", text):
+    if old is None or (old != text and _COMMIT.sub("", old) != _COMMIT.sub("", text)):
         write_atomically(path, text)

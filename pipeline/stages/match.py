@@ -51,7 +51,9 @@ def match(
     by_digest: dict[str, list[Candidate]] = {}
     for candidate in candidates:
         by_digest.setdefault(candidate.digest, []).append(candidate)
-    digests = sorted(by_digest.keys() - workspace.store.documents.lacking(by_digest))
+    # The watches of a batch mostly share their candidates, so only what was lacking is asked about again.
+    listed, lacking = frozenset(by_digest), workspace.store.documents.lacking
+    digests = sorted(listed - lacking(workspace.once(("lacking", listed), lambda: lacking(listed))))
     if not digests:
         return [[] for _ in steps]
     results = []

@@ -1,6 +1,7 @@
 """Parsed SKILL.md files, by git blob id."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from skillsift.gates.model.document import Header, SkillDocument
@@ -8,6 +9,12 @@ from skillsift.pipeline.versions import parser_version
 
 if TYPE_CHECKING:
     from skillsift.pipeline.store.store import Store
+
+
+@lru_cache(maxsize=1024)
+def _header(stored: str) -> Header:
+    """Each step asks for its finalists' headers several times."""
+    return Header.model_validate_json(stored)
 
 
 class Documents:
@@ -27,7 +34,7 @@ class Documents:
 
     def headers(self, digests: Iterable[str]) -> dict[str, Header]:
         rows = self._select("digest, header", digests)
-        return {digest: Header.model_validate_json(header) for digest, header in rows}
+        return {digest: _header(header) for digest, header in rows}
 
     def load(self, digests: Iterable[str]) -> dict[str, SkillDocument]:
         return {
