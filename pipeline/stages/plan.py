@@ -8,13 +8,13 @@ from skillsift.gates.model.run import Run, StepResult
 from skillsift.pipeline.errors import InputError
 from skillsift.pipeline.llm.advisor import advisor_for
 from skillsift.pipeline.stages.outcome import Outcome
+from skillsift.pipeline.stages.remembered import queries_of, step_for
 from skillsift.pipeline.stages.stepfile import WrittenStep, read_steps
 from skillsift.pipeline.workspace import Workspace
 from skillsift.queries.cards import Query, Step
-from skillsift.queries.families import queries_for
 from skillsift.queries.goals import helper_steps, split_goal
 from skillsift.queries.language import Language
-from skillsift.queries.needs import MAX_CHARACTERS, language_of, plan_step
+from skillsift.queries.needs import MAX_CHARACTERS, language_of
 
 MAX_STEPS = 50
 
@@ -66,13 +66,15 @@ def make_plan(
     for number, need in enumerate(needs, 1):
         wording, card = (need, None) if isinstance(need, str) else (need.wording, need.card)
         if usable := _usable(wording, f"Need {number}", errors):
-            steps.append(plan_step(usable, card))
+            steps.append(step_for(workspace, usable, card))
     if not steps:
         advice = 'Name what you need, such as: skillsift vet "pull the tables out of a PDF"'
         raise InputError(" ".join(map(str, errors)) or advice)
     language = workspace.settings.lang or language_of(goal or steps[0].need)
     steps += helper_steps(steps) if goal else []
-    queries = [[*queries_for(step), *(advisor.extra_queries(step) if advisor else [])] for step in steps]
+    queries = [
+        [*queries_of(workspace, step), *(advisor.extra_queries(step) if advisor else [])] for step in steps
+    ]
     return Plan(steps, queries, language, goal, errors)
 
 
