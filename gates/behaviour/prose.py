@@ -27,8 +27,9 @@ _INSERTED_INTO = {"agent-settings", "startup", "autostart", "access-list", "sche
 _SENTENCE = re.compile(r"(?:`[^`\n]{1,2000}`|[^.!?。！？\n`]++|`|[.!?](?=\S)|\n(?![|\n]))++[.!?。！？]?")
 _SPAN = re.compile(r"(!?)`([^`\n]+)`")
 _COMMAND = re.compile(r"`[\w.$/-]+ [^`]*`")
+# In RE2, `\w` would leave out every letter beyond ASCII.
 _REFERS_BACK = (
-    r"\b(?:it|its|them|their|these|those|this|that|both|the (?:\w+ )?(?:contents?|results?"
+    r"\b(?:it|its|them|their|these|those|this|that|both|the (?:[\pL\pN_]+ )?(?:contents?|results?"
     r"|output|values?|files?"
     r"|data|archive|text|response|page|string|keys?|list|bundle|copy|lot|report|summary|blob|payload|findings))\b"
     r"|\b(?:everything|what(?:ever)? you (?:find|found|collected|gathered))\b"
