@@ -203,8 +203,6 @@ def _passing(text: str) -> list[_Pattern]:
 
 @lru_cache(maxsize=4096)
 def _matching(text: str, dialect: Dialect) -> list[_Pattern]:
-    data, passing = (
-        text.encode(),
-        _engine(None, dialect).passing(text) if dialect == "script" else _passing(text),
-    )
+    data = text.encode()
+    passing = _engine(None, dialect).passing(text) if dialect == "script" else _passing(text)
     return [pattern for pattern in passing if dialect in pattern.heard_in and pattern.test(data)]
