@@ -51,7 +51,7 @@ def search_command(
 def queries_command(shared: Shared, needs: Needs = None, goal: Goal = None, file: File = None) -> None:
     """Show each need's step card, and the queries that would look for it."""
     with shared.workspace() as workspace:
-        outcome = make_plan(workspace, needs or [], goal, file).as_outcome(workspace)
+        outcome = make_plan(workspace, needs or [], goal, file, remember=False).as_outcome(workspace)
         finish(shared, outcome, workspace.settings.out, ())
 
 

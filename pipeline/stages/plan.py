@@ -48,8 +48,11 @@ def make_plan(
     needs: Sequence[str | WrittenStep],
     goal: str | None = None,
     file: Path | None = None,
+    *,
+    remember: bool = True,
 ) -> Plan:
-    """A bad need or step file is passed over, as long as some step is left."""
+    """A bad need or step file is passed over, as long as some step is left. To `remember` opens the store."""
+    cache = workspace.store.cache if remember else None
     errors: list[InputError] = []
     advisor = advisor_for(workspace)
     needs = list(needs)
@@ -66,14 +69,14 @@ def make_plan(
     for number, need in enumerate(needs, 1):
         wording, card = (need, None) if isinstance(need, str) else (need.wording, need.card)
         if usable := _usable(wording, f"Need {number}", errors):
-            steps.append(step_for(workspace, usable, card))
+            steps.append(step_for(cache, usable, card))
     if not steps:
         advice = 'Name what you need, such as: skillsift vet "pull the tables out of a PDF"'
         raise InputError(" ".join(map(str, errors)) or advice)
     language = workspace.settings.lang or language_of(goal or steps[0].need)
     steps += helper_steps(steps) if goal else []
     queries = [
-        [*queries_of(workspace, step), *(advisor.extra_queries(step) if advisor else [])] for step in steps
+        [*queries_of(cache, step), *(advisor.extra_queries(step) if advisor else [])] for step in steps
     ]
     return Plan(steps, queries, language, goal, errors)
 
